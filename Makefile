@@ -7,7 +7,7 @@ BIN = $(VENV)/bin
 .PHONY: demo test test-slow lint bench install
 
 demo: $(VENV)/has-arena
-	$(BIN)/arena run tournaments/demo.toml
+	$(BIN)/arena run tournaments/examples/demo.toml
 
 test: $(VENV)/has-test
 	$(BIN)/python -m pytest -n 2 --dist loadfile -m "not slow" $(ARGS)

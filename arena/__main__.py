@@ -1,3 +1,7 @@
-from arena.cli.app import main
+from arena.packages import ignore_working_folder
 
-main()
+if __name__ == "__main__":
+    ignore_working_folder()
+    from arena.cli.app import main
+
+    main()

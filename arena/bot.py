@@ -4,11 +4,11 @@ import os
 import sys
 from pathlib import Path
 
+from arena.packages import ignore_working_folder
+
 
 def main() -> None:
-    # The author's own folder may hold a protocol.py.
-    sys.path = [folder for folder in sys.path if Path(folder).resolve() != Path.cwd()]
-    sys.path.append(str(Path(__file__).parent.parent))
+    ignore_working_folder()
     from protocol import ENDPOINT_VARIABLE, TOKEN_VARIABLE
     from protocol.client import serve
     from protocol.launch import load

@@ -16,8 +16,8 @@ class Given:
 
     value: Any
     place: str
-    from_flag: bool = False
-    """A flag's value is text whatever it stands for; a file's value has a type."""
+    is_argument: bool = False
+    """Of a command or a call. Then text may stand for a number, and paths start from here."""
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,9 @@ class Option:
         return "true or false" if self.value_type is bool else "text"
 
     def read(self, given: Given) -> Any:
-        value = self._parse(given.value) if given.from_flag else given.value
+        value = given.value
+        if given.is_argument and isinstance(value, str):
+            value = self._parse(value)
         if self.value_type is str and isinstance(value, str):
             value = {key_of(choice): choice for choice in self.choices}.get(key_of(value), value)
         if self.value_type is int and isinstance(value, float) and value.is_integer():

@@ -168,12 +168,15 @@ def play_match(
     """
     # Not at the top: the referee is slow to import, and needs the name `protocol`, which is a
     # bot's own to use.
-    from arena.referee.friendly import play_friendly
+    from arena.packages import require_own
+
+    require_own("protocol")
+    from arena.referee.untimed import play_untimed
 
     rules = _set_up(game, options, len(bots))
     if len(bots) != len(rules.sides) or not all(map(callable, bots)):
         raise ValueError(f"give a move(turn) function for each of the {len(rules.sides)} sides")
-    record = play_friendly(rules, bots, _seed_bytes(seed))
+    record = play_untimed(rules, bots, _seed_bytes(seed))
     return Result(scores=record.scores, ranks=record.ranks)
 
 

@@ -1,6 +1,5 @@
-"""The rows of a CSV file, however a spreadsheet saved it."""
+"""The rows of a CSV file, however a spreadsheet saved it; and cells that it will not run."""
 
-import codecs
 import csv
 import io
 import re
@@ -8,24 +7,37 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
+from arena.decoding import reading_of
 from arena.errors import InputError
-from arena.text import listing, shorten
+from arena.text import listing, printable, shorten
 
 MOST_MB = 500
 HEADER_WITHIN = 100
 SEPARATORS = ",;\t|"
 LONGEST_HEADER = 100_000
-SNIFFED_BYTES = 4096
 MINUS_SIGNS = str.maketrans("\u2212\u2013\ufe63\uff0d", "----")
+# A spreadsheet that expects semicolons starts a new cell after one.
+FORMULA_START = re.compile(r"""^(?=\s*[-=+@'])|(?<=;)(?=\s*[-=+@'"])""")
+GUARD = re.compile(r"""^'(?=\s*[-=+@'])|(?<=;)'(?=\s*[-=+@'"])""")
 
 
-class Sheet:
+def guarded(cell: object) -> object:
+    """A leading apostrophe stops a spreadsheet from running text as a formula."""
+    return FORMULA_START.sub("'", printable(cell)) if isinstance(cell, str) else cell
+
+
+def unguarded(cell: str) -> str:
+    """The text that was written as this cell. Any other apostrophe stays."""
+    return GUARD.sub("", cell)
+
+
+class CsvReader:
     """Its header is the first line that has every required column, in any letter case."""
 
     def __init__(self, path: Path, required: Sequence[str], optional: Sequence[str]) -> None:
         self.path = path
-        data = self._read()
-        self._lines = io.TextIOWrapper(io.BytesIO(data), self._encoding(data), newline="")
+        # A StringIO would take four bytes for each character.
+        self._lines = io.TextIOWrapper(io.BytesIO(self._text().encode()), "utf-8", newline="")
         self._header_line, self.separator, self._header = self._find_header(required)
         self._wanted = (*required, *optional)
         for name in self._wanted:
@@ -82,28 +94,17 @@ class Sheet:
             raise InputError(f"{self.path} is a workbook or an archive. Save it as CSV.")
         return data
 
-    def _encoding(self, data: bytes) -> str:
-        # UTF-16 without a mark has a zero in every other byte of its commas, digits and names.
-        even, odd = (data[start:SNIFFED_BYTES:2].count(0) for start in (0, 1))
-        if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            choices = ["utf-16"]
-        elif abs(even - odd) > len(data[:SNIFFED_BYTES]) / 10:
-            choices = ["utf-16-le" if odd > even else "utf-16-be"]
-        elif (nul := data.find(0)) >= 0:
+    def _text(self) -> str:
+        if (reading := reading_of(self._read())) is None:
+            raise InputError(f"{self.path} is not text. Save it as UTF-8 CSV.")
+        text = str(reading)
+        if (nul := text.find("\0")) >= 0:
             raise self.error(
-                len(data[: nul + 1].splitlines()),
+                len(text[: nul + 1].splitlines()),
                 "there is a NUL byte, so the file is damaged or is not text. "
                 "Remove it, or save the file again as UTF-8 CSV.",
             )
-        else:
-            choices = ["utf-8-sig"] + ["cp1252"] * (not data.startswith(codecs.BOM_UTF8))
-        for encoding in choices:
-            try:
-                data.decode(encoding)
-            except UnicodeDecodeError:
-                continue
-            return encoding
-        raise InputError(f"{self.path} is not UTF-8, UTF-16 or Windows-1252. Save it as UTF-8 CSV.")
+        return text
 
     def _find_header(self, required: Sequence[str]) -> tuple[int, str, list[str]]:
         separators, nearest, lacking = SEPARATORS, 0, list(required)

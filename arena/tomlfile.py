@@ -1,12 +1,12 @@
 """Reads the TOML files that users write, remembering where each value stands."""
 
-import codecs
 import re
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from arena.decoding import reading_of
 from arena.errors import InputError
 from arena.options import Given, key_of
 from arena.text import shorten
@@ -44,6 +44,22 @@ class TomlFile:
                 "with its keys below it."
             )
         return self._given(given.value, name)
+
+    def named_sections(self, name: str) -> dict[str, dict[str, Given]]:
+        """The keys of each [name.X], by X. These are the user's own words, and stay as written."""
+        found: dict[str, dict[str, Given]] = {}
+        given = self.top().get(name, Given({}, ""))
+        for label, values in given.value.items() if isinstance(given.value, dict) else [("", 0)]:
+            header = rf"""(?i:{name})\s*\.\s*["']?{re.escape(label)}["']?\s*[].=]"""
+            lines = (n for n, line in enumerate(self._lines, 1) if re.search(header, line))
+            number = next(lines, None) if len(found) < MOST_SEARCHES else None
+            place = f"{self.path}, line {number}" if number else given.place
+            if not isinstance(values, dict):
+                raise InputError(
+                    f"{place}: write [{name}.NAME] on a line of its own, with its keys below it."
+                )
+            found[label] = {key: Given(value, place) for key, value in values.items()}
+        return found
 
     def sections(self, name: str) -> list[dict[str, Given]]:
         """The keys of each [[name]]."""
@@ -132,9 +148,6 @@ def _read_text(path: Path) -> str:
         raise InputError(f"{path}: {error.strerror}. Check the path.") from None
     if len(data) > MOST_BYTES:
         raise InputError(f"{path}: a settings file is at most 1 MiB. Is this the right file?")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", errors="replace")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")
+    if (reading := reading_of(data)) is None:
+        raise InputError(f"{path}: this is not text. Save it as UTF-8.")
+    return str(reading)

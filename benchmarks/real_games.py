@@ -71,7 +71,15 @@ def rated(tables, ranks):
     size, rows = ranks.shape[-1], np.arange(ranks.size)
     bots = np.broadcast_to(np.array(tables)[:, None, None], ranks.shape).ravel()
     names = [str(bot) for bot in range(bots.max() + 1)]
-    results = Results(names, rows // size, rows // size**2, bots, ranks.ravel(), rows < 0)
+    results = Results(
+        names,
+        rows // size,
+        rows // size**2,
+        bots,
+        ranks.ravel(),
+        rows < 0,
+        np.full(len(rows), np.nan),
+    )
     return {row.bot: row for row in standings(results)}
 
 

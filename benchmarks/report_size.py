@@ -18,18 +18,18 @@ from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
 
+from arena.execution.batch import side_outcomes
 from arena.games.base import Move
 from arena.options import Given
 from arena.referee.function_seat import FunctionSeat
 from arena.referee.record import Record
 from arena.referee.referee import Referee, Terms
-from arena.running.batch import side_outcomes
-from arena.running.folder import writing
-from arena.running.seeds import seed_hash
-from arena.running.settings import Request, settle
+from arena.runs.folder import writing
+from arena.runs.seeds import seed_hash
+from arena.settings.request import Request, settle
 from protocol.player import Turn
 from tournaments.outcomes import MatchKey, Outcome
-from tournaments.pairings import round_robin
+from tournaments.round_robin import round_robin
 
 
 def any_move(turn: Turn) -> Move:

@@ -17,9 +17,9 @@ import numpy as np
 
 from tournaments.bradley_terry import win_chance
 from tournaments.merit import points, strengths
-from tournaments.pairings import round_robin
 from tournaments.ratings import ELO
 from tournaments.results import Floats
+from tournaments.round_robin import round_robin
 from tournaments.rounds import Round, seeding
 from tournaments.swiss import swiss
 

@@ -18,16 +18,18 @@ def start(
     seed: int,
     move_ms: int,
     bank_ms: int,
+    params: Mapping[str, Any] | None = None,
 ) -> Message:
     return {
         "type": "start",
         "game": game,
-        # No float goes on the wire: some languages mangle them.
+        # Some languages mangle floats, so only a bot that is given parameters can get one.
         "options": {k: math.ceil(v) if isinstance(v, float) else v for k, v in options.items()},
         "seat": seat,
         "sides": sides,
         "seed": seed,
         "clock": {"move_ms": move_ms, "bank_ms": bank_ms},
+        **({"params": dict(params)} if params else {}),
     }
 
 

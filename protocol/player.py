@@ -15,6 +15,7 @@ class Turn:
     ) -> None:
         self.game: str = start["game"]
         self.options: dict[str, Any] = start["options"]
+        self.params: dict[str, Any] = start.get("params", {})
         self.seat: int = start["seat"]
         self.sides: list[list[int]] = start["sides"]
         self.view: dict[str, Any] = turn["view"]

@@ -5,11 +5,13 @@ import os
 import re
 import subprocess
 import sys
+import tarfile
 import textwrap
 import time
 from pathlib import Path
 
 import psutil
+import pytest
 
 ROOT = Path(__file__).parent.parent
 ARENA = [sys.executable, "-P", "-m", "arena"]
@@ -75,6 +77,21 @@ def write(path, text=FIRST_MOVE):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(textwrap.dedent(text), encoding="utf-8")
     return path
+
+
+def unpack(path):
+    with tarfile.open(path) as archive:
+        archive.extraction_filter = getattr(tarfile, "data_filter", None)
+        archive.extractall()
+
+
+def holds(new, old):
+    """Later releases may add fields."""
+    if isinstance(old, dict):
+        return all(key in new and holds(new[key], value) for key, value in old.items())
+    if isinstance(old, list):
+        return len(new) == len(old) and all(map(holds, new, old))
+    return new == (pytest.approx(old, abs=0.11) if isinstance(old, float) else old)
 
 
 def wire_bot(path, body, kind="REQ"):

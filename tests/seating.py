@@ -9,15 +9,15 @@ from commanding import family
 
 from arena.games.seep.game import Seep
 from arena.games.setup import with_options
-from arena.hosting.limits import Limits
-from arena.hosting.process_seat import ProcessSeat, Venue
+from arena.hosting.process_seat import ProcessSeat, TableConditions
 from arena.hosting.program import prepare_programs
 from arena.hosting.sandbox import landlock
-from arena.hosting.sandbox.choice import Confinement, choose_sandbox
+from arena.hosting.sandbox.choice import choose_sandbox
 from arena.hosting.snapshot import snapshot_of
 from arena.referee.clock import Clock
 from arena.referee.function_seat import FunctionSeat
 from arena.referee.referee import Referee, Terms
+from arena.settings.limits import Confinement, Limits
 
 # So long that a test would hang on any fault that was seen only at the timeout.
 PATIENT = Clock(move_ms=600_000, start_ms=600_000)
@@ -40,13 +40,13 @@ def sandbox_at(level):
     return replace(best, level="bubblewrap" if level == "userns" else level, changes_user=False)
 
 
-def program_of(path, venue):
+def program_of(path, conditions):
     snapshot = snapshot_of(Path(path))
     digest = snapshot.digest()
     frozen = Path("frozen", digest)
     if not frozen.exists():
         snapshot.freeze(frozen, digest)
-    return prepare_programs({digest: frozen}, venue.sandbox, venue.limits, print)[digest]
+    return prepare_programs({digest: frozen}, conditions.sandbox, conditions.limits, print)[digest]
 
 
 def play_deal(seats, clock=PATIENT, seed=0):
@@ -56,8 +56,8 @@ def play_deal(seats, clock=PATIENT, seed=0):
 
 def matches(path, number=1, clock=PATIENT, level=None, **limits):
     """The records of a bot's matches at seat 0, all from one seat object, as in a batch."""
-    venue, before = Venue(sandbox_at(level), Limits(**limits)), family(None)
-    with ProcessSeat(program_of(path, venue), venue) as seat:
+    conditions, before = TableConditions(sandbox_at(level), Limits(**limits)), family(None)
+    with ProcessSeat(program_of(path, conditions), conditions) as seat:
         records = [play_deal([seat, FunctionSeat(lambda t: 0)], clock, n) for n in range(number)]
     assert set(family(None)) <= set(before)
     return records

@@ -4,32 +4,16 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from tournaments.outcomes import MatchKey, SideOutcome
-from tournaments.sequential import Hypotheses, Step, sequential_test, set_score
+from tournaments.plan import Comparison
+from tournaments.sequential import Step, sequential_test, set_score
 from tournaments.store import Store
 
 MOST_BLANK_SETS = 10
 
 PlayedSet = Mapping[MatchKey, Sequence[SideOutcome]]
-
-
-@dataclass(frozen=True)
-class Comparison:
-    """The two bots' names, and the test. Any other bot at the table is a copy of the old one."""
-
-    new: str
-    old: str
-    hypotheses: Hypotheses
-
-    def stored(self) -> dict[str, Any]:
-        return {"new": self.new, "old": self.old, **vars(self.hypotheses)}
-
-    @classmethod
-    def restore(cls, stored: Mapping[str, Any]) -> "Comparison":
-        test = {key: float(value) for key, value in stored.items() if key not in ("new", "old")}
-        return cls(stored["new"], stored["old"], Hypotheses(**test))
 
 
 class Observation(NamedTuple):
@@ -81,8 +65,8 @@ class Trial:
 
 def stored_trial(store: Store) -> Trial | None:
     """None if the run is not a comparison."""
-    stored = store.settings().get("compare")
-    return Trial(Comparison.restore(stored)).follow(store, stored_sets(store)) if stored else None
+    comparison = store.plan().comparison
+    return Trial(comparison).follow(store, stored_sets(store)) if comparison else None
 
 
 def stored_sets(store: Store) -> Iterator[PlayedSet]:

@@ -15,7 +15,10 @@ def results_digest(store: Store) -> str:
 
     take(store.settings())
     take([seed.hash for seed in store.seeds()])
-    take(list(store.bots().values()))
+    bots = store.bots().values()
+    take([(bot.id, bot.name, bot.revision, bot.digest, bot.active) for bot in bots])
+    if params := {bot.id: bot.params for bot in bots if bot.params}:  # format 1 had none
+        take(params)
     for table in store.tables(retired_too=True):
         take(table)
     for match in store.stored_matches():

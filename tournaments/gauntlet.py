@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import combinations
 from math import comb, lcm
 
-from tournaments.pairings import round_robin
+from tournaments.round_robin import round_robin
 from tournaments.rounds import require_a_table
 
 FEW_GROUPS = 20

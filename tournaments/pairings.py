@@ -1,50 +1,175 @@
-"""Who meets whom, and in which blocks of sets."""
+"""The ways of drawing a stage, behind one interface. See docs/pairings.md.
 
-from collections.abc import Iterator, Sequence
-from itertools import combinations, islice
-from math import ceil, comb
-from typing import TypeVar
+A released revision must draw and place for ever as it does now, or honest runs would fail `verify`.
+To change one, add a subclass with the next revision, and list it after the old.
+"""
 
-from tournaments.balance import ring_tables
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import replace
+from math import ceil
+from typing import TYPE_CHECKING, ClassVar
 
-T = TypeVar("T")
+from tournaments.database import StoreError
+from tournaments.gauntlet import gauntlet
+from tournaments.knockout import knockout, knockout_placing
+from tournaments.plan import Stage
+from tournaments.round_robin import added_tables, round_robin
+from tournaments.rounds import Round
 
-FEW_TABLES = 100
+if TYPE_CHECKING:
+    from tournaments.stage_state import StageState
 
-# Small at first, so that every table has results early; then long, to spread a bot's start-up.
-# A bot that keeps state through a batch plays differently if these change.
-FIRST_BLOCKS = (10, 15, 25, 50)
-BLOCK = 100
-
-
-def round_robin(bots: Sequence[T], size: int) -> Iterator[tuple[T, ...]]:
-    """Every combination while that is few; else each pair meets about `size - 1` times.
-
-    That takes as many matches as a round robin of pairs would.
-    """
-    if size == 2 or comb(len(bots), size) <= FEW_TABLES:
-        return combinations(bots, size)
-    tables = ring_tables(len(bots), size, patterns=ceil((len(bots) - 1) / size))
-    return (tuple(bots[place] for place in table) for table in tables)
+Tables = list[tuple[str, ...]]
 
 
-def added_tables(newcomer: T, others: Sequence[T], size: int) -> Iterator[tuple[T, ...]]:
-    """Tables at which a late entry meets each other bot as often as they meet each other."""
-    if size == 2 or comb(len(others) + 1, size) <= FEW_TABLES:
-        return ((*table, newcomer) for table in combinations(others, size - 1))
-    tables = ring_tables(len(others), size - 1, patterns=1)
-    return ((*(others[place] for place in table), newcomer) for table in tables)
+class Pairing(ABC):
+    """Draws one stage, for tables of `size` sides."""
+
+    name: ClassVar[str]
+    revision: ClassVar[int] = 1
+    own_keys: ClassVar[Sequence[str]] = ()
+    """The keys of a stage that only this pairing takes."""
+    by_rounds: ClassVar[bool] = True
+    """Whether its tables depend on its results. Then its field is closed once it has begun."""
+    is_bracket: ClassVar[bool] = False
+    """Whether places go by the round reached, and not by rating."""
+
+    def __init__(self, stage: Stage, size: int) -> None:
+        self.stage, self.size = stage, size
+
+    @abstractmethod
+    def tables_by_round(self, entries: int) -> list[int]:
+        """The number of tables in each round, which no result can change."""
+
+    @abstractmethod
+    def draw(self, state: "StageState", number: int) -> Tables:
+        """The tables of a round, from the rounds before it alone. There are none after the last."""
+
+    def byes(self, state: "StageState", number: int) -> list[str]:
+        """The bots that sit a drawn round out."""
+        return sorted(set(state.names).difference(*state.rounds[number - 1].values()))
+
+    def merit(self, state: "StageState") -> dict[str, float]:
+        """The stage's placing so far: best first, with a number that is equal for equals."""
+        return state.merit_by_rating()
+
+    def with_defaults(self, entries: int) -> Stage:
+        """The stage, with what it leaves to the size of the field filled in."""
+        return self.stage
 
 
-def count_blocks(sets: int) -> int:
-    first = list(islice(blocks(sets), len(FIRST_BLOCKS)))
-    return len(first) + ceil((sets - first[-1][-1]) / BLOCK)
+class DrawnAtOnce(Pairing):
+    """Its one round needs no results, so bots may come and go while it is played."""
+
+    by_rounds = False
+
+    @abstractmethod
+    def tables(self, entries: Sequence[str]) -> Tables: ...
+
+    @abstractmethod
+    def tables_of_newcomer(self, name: str, others: Sequence[str]) -> Tables:
+        """Those that a late entry adds."""
+
+    def tables_by_round(self, entries: int) -> list[int]:
+        return [len(self.tables(_stand_ins(entries)))]
+
+    def draw(self, state: "StageState", number: int) -> Tables:
+        return self.tables(sorted(state.seeds)) if number == 1 else []
 
 
-def blocks(sets: int) -> Iterator[range]:
-    """The set numbers from 1, in blocks whose starts do not depend on `sets`."""
-    lengths, start = iter(FIRST_BLOCKS), 1
-    while start <= sets:
-        stop = start + next(lengths, BLOCK)
-        yield range(start, min(stop, sets + 1))
-        start = stop
+class RoundRobin(DrawnAtOnce):
+    name = "round-robin"
+
+    def tables(self, entries: Sequence[str]) -> Tables:
+        return list(round_robin(entries, self.size))
+
+    def tables_of_newcomer(self, name: str, others: Sequence[str]) -> Tables:
+        return list(added_tables(name, others, self.size))
+
+
+class Gauntlet(DrawnAtOnce):
+    name = "gauntlet"
+    own_keys = ("against",)
+
+    def tables(self, entries: Sequence[str]) -> Tables:
+        return gauntlet(entries, self.stage.against, self.size)
+
+    def tables_of_newcomer(self, name: str, others: Sequence[str]) -> Tables:
+        opponents = self.stage.against
+        if len(opponents) >= self.size - 1:
+            return self.tables([name])
+        groups = added_tables(name, others, self.size - len(opponents))
+        return [(*group, *opponents) for group in groups]
+
+
+class Swiss(Pairing):
+    name = "swiss"
+    own_keys = ("rounds",)
+
+    def tables_by_round(self, entries: int) -> list[int]:
+        return [entries // self.size] * self._rounds(entries)
+
+    def draw(self, state: "StageState", number: int) -> Tables:
+        from tournaments.swiss import swiss  # it needs numpy, which reading settings does not
+
+        if number > self._rounds(len(state.seeds)):
+            return []
+        earlier = state.rounds[: number - 1]
+        history = [
+            Round([*each.values()], self.byes(state, n)) for n, each in enumerate(earlier, 1)
+        ]
+        return swiss(state.strengths(earlier), self.size, history, state.lot).tables
+
+    def with_defaults(self, entries: int) -> Stage:
+        return replace(self.stage, rounds=self._rounds(entries))
+
+    def _rounds(self, bots: int) -> int:
+        """By default two more than halve the field to one, but no more than meeting all takes."""
+        halvings = (bots - 1).bit_length()
+        return self.stage.rounds or min(halvings + 2, ceil((bots - 1) / (self.size - 1)))
+
+
+class Knockout(Pairing):
+    name = "knockout"
+    is_bracket = True
+
+    def tables_by_round(self, entries: int) -> list[int]:
+        names, tables = _stand_ins(entries), list[int]()
+        while drawn := knockout(names, self.size, [dict.fromkeys(names, 0.0)] * len(tables)):
+            tables.append(len(drawn.tables))
+        return tables
+
+    def draw(self, state: "StageState", number: int) -> Tables:
+        return self._round(state, number).tables
+
+    def byes(self, state: "StageState", number: int) -> list[str]:
+        return sorted(self._round(state, number).byes)
+
+    def merit(self, state: "StageState") -> dict[str, float]:
+        played = [state.points(seated) for seated in state.rounds if state.is_complete(seated)]
+        order = knockout_placing(state.seeds, self.size, played)
+        return {bot: -place for place, bot in enumerate(order)}
+
+    def _round(self, state: "StageState", number: int) -> Round:
+        played = [state.points(seated) for seated in state.rounds[: number - 1]]
+        return knockout(state.seeds, self.size, played) or Round([], [])
+
+
+REVISIONS: list[type[Pairing]] = [RoundRobin, Gauntlet, Swiss, Knockout]
+PAIRINGS = {pairing.name: pairing for pairing in REVISIONS}
+"""The latest revision of each, which a new run gets."""
+
+
+def pairing_of(stage: Stage, size: int) -> Pairing:
+    for pairing in REVISIONS:
+        if (pairing.name, pairing.revision) == (stage.pairing, stage.pairing_revision):
+            return pairing(stage, size)
+    raise StoreError(
+        f"The run is drawn by revision {stage.pairing_revision} of '{stage.pairing}', which this "
+        "version lacks. Upgrade the arena to open it."
+    )
+
+
+def _stand_ins(entries: int) -> list[str]:
+    return [f"\0{number}" for number in range(entries)]  # unlike any opponent's name

@@ -64,18 +64,27 @@ def rotations(store: Store, key: MatchKey) -> list[MatchKey]:
     return sorted(store.played(key.table, range(key.set, key.set + 1)))
 
 
-def first_faults_in_complete_sets(store: Store) -> dict[tuple[int, str], MatchKey]:
+def tables_still_dealing(store: Store) -> list[int]:
+    """Those whose cards, even of a complete set, another table may have yet to play."""
+    if not store.plan().has_common_cards or store.state().digest:
+        return []
+    stage, _ = max(store.tables_by_round(), default=(1, 1))
+    return [table.id for table in store.tables(stage=stage)]
+
+
+def first_faults_in_spent_sets(store: Store) -> dict[tuple[int, str], MatchKey]:
     """By bot and kind. A fault in any other set could give away cards that are yet to be played."""
     rows = store.select(
         f"""
         SELECT bot_id, kind, {KEY}, min((table_id * 1000000000 + set_number) * 100 + rotation)
         FROM faults AS own JOIN tables ON tables.id = table_id
-        WHERE active AND json_array_length(bots) = (
+        WHERE active AND table_id NOT IN (SELECT value FROM json_each(:dealing))
+        AND json_array_length(bots) = (
             SELECT count(*) FROM matches WHERE table_id = own.table_id
                 AND set_number = own.set_number
         )
         GROUP BY bot_id, kind
         """,
-        {},
+        {"dealing": str(tables_still_dealing(store))},
     )
     return {(bot, kind): MatchKey(*key) for bot, kind, *key, _ in rows}

@@ -1,29 +1,26 @@
 """Results as columns of numbers, and the results between pairs of bots that they imply."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from tournaments.outcomes import MatchKey
 from tournaments.store import Store
 
 Integers = NDArray[np.int64]
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 
-STORED_COLUMNS = (
-    *("table", "set", "rotation", "side", "bot", "rank", "forfeit", "score"),
-    *("moves", "time_us", "slowest_us"),
-)
-
 
 @dataclass(frozen=True)
 class Results:
     """A row for each side of each match. A match's rows are together.
 
-    `bot` is a position in `names`; `match` and `set` are numbers from 0.
+    `bot` is a position in `names`; `match` and `set` are numbers from 0. The matches of a set have
+    the same cards, so a set is one observation, at however many tables it was played.
     """
 
     names: Sequence[str]
@@ -32,25 +29,35 @@ class Results:
     bot: Integers
     rank: Integers
     forfeit: Flags
+    score: Floats
+    """NaN where there is none."""
 
     def per_bot(self, values: NDArray[Any] | None = None) -> Floats:
         """The sum of a column for each bot; by default, its number of matches."""
         return np.bincount(self.bot, values, len(self.names)).astype(float)
 
-    def part(self, rows: Flags, names: Sequence[str]) -> "Results":
-        """Some whole sets, as the results of the bots in `names` alone."""
-        place = {name: number for number, name in enumerate(names)}
-        bot = np.array([place.get(name, -1) for name in self.names], np.int64)[self.bot[rows]]
-        match, sets = (np.unique(c[rows], return_inverse=True)[1] for c in (self.match, self.set))
-        return Results(names, match, sets, bot, self.rank[rows], self.forfeit[rows])
+    @property
+    def matches(self) -> int:
+        return int(self.match.max(initial=-1)) + 1
+
+    def mean_scores(self) -> list[float | None]:
+        totals, counts = (
+            self.per_bot(np.nan_to_num(self.score)),
+            self.per_bot(~np.isnan(self.score)),
+        )
+        return [float(t / n) if n else None for t, n in zip(totals, counts, strict=True)]
 
     def tables_per_bot(self) -> Floats:
-        """How many different groups of opponents each bot has met."""
+        """How many sets each bot would gain from one more at every table."""
         keys = np.random.default_rng(0).integers(2**62, size=len(self.names))
-        tables = np.zeros(self.match.max(initial=-1) + 1, np.int64)
+        tables = np.zeros(self.matches, np.int64)
         np.add.at(tables, self.match, keys[self.bot])  # a hash of who was there
         first = np.zeros(len(tables), bool)
         first[np.unique(tables, return_index=True)[1]] = True
+        table_of_set = np.zeros(self.set.max(initial=-1) + 1, np.int64)
+        table_of_set[self.set] = tables[self.match]
+        if (table_of_set[self.set] != tables[self.match]).any():  # the tables share their sets
+            return np.ones(len(self.names))
         return self.per_bot(first[self.match])
 
     def pairs(self) -> "Pairs":
@@ -64,6 +71,30 @@ class Results:
         score = (place[one] < place[other]) + 0.5 * (place[one] == place[other])
         weight = 2 / np.bincount(self.match)[self.match[one]]
         return Pairs(len(self.names), self.bot[one], self.bot[other], score, weight, self.set[one])
+
+
+@dataclass(frozen=True)
+class StoredResults(Results):
+    """A run's results, with each match's key and each side's timing."""
+
+    table: Floats
+    set_number: Floats
+    rotation: Floats
+    side: Floats
+    moves: Floats
+    time_us: Floats
+    slowest_us: Floats
+
+    def key(self, row: int) -> MatchKey:
+        return MatchKey(int(self.table[row]), int(self.set_number[row]), int(self.rotation[row]))
+
+    def part(self, rows: Flags, names: Sequence[str]) -> "StoredResults":
+        """Some whole sets, as the results of the bots in `names` alone."""
+        own = replace(self, **{key: c[rows] for key, c in vars(self).items() if key != "names"})
+        place = {name: number for number, name in enumerate(names)}
+        bot = np.array([place.get(name, -1) for name in self.names], np.int64)[own.bot]
+        match, sets = _renumbered(own.match), _renumbered(own.set)
+        return replace(own, names=names, match=match, set=sets, bot=bot)
 
 
 @dataclass(frozen=True)
@@ -104,29 +135,46 @@ def rows_together(groups: Integers) -> Iterator[tuple[Integers, Integers]]:
         yield earlier, earlier + distance
 
 
-def load_results(store: Store) -> tuple[Results, Mapping[str, Floats]]:
-    """The complete sets of a run's active bots, and the stored columns for the same rows."""
-    # A missing score becomes NaN.
-    table: NDArray[Any] = np.fromiter(store.result_rows(), (float, len(STORED_COLUMNS)))
-    sets, matches = _number(table[:, :2]), _number(table[:, :3])
+def load_results(store: Store) -> StoredResults:
+    """The complete sets of a run's active bots."""
+    rows: NDArray[Any] = np.fromiter(store.result_rows(), (float, 11))  # a missing score is NaN
+    sets, matches = _number(rows[:, :2]), _number(rows[:, :3])
     complete = np.bincount(sets)[sets] == np.bincount(matches)[matches] ** 2
     if not complete.all():
-        table = table[complete]
-        sets, matches = _number(table[:, :2]), _number(table[:, :3])
-    columns = dict(zip(STORED_COLUMNS, table.T, strict=True))
-    bots = store.bots()
-    active = sorted((bot for bot in bots.values() if bot.active), key=lambda bot: bot.name)
-    position = np.zeros(max(bots, default=0) + 1, np.int64)
-    position[[bot.id for bot in active]] = range(len(active))
-    results = Results(
-        names=[bot.name for bot in active],
+        rows = rows[complete]
+        sets, matches = _number(rows[:, :2]), _number(rows[:, :3])
+    table, number, rotation, side, bot, rank, forfeit, score, moves, time_us, slowest_us = rows.T
+    if store.plan().has_common_cards:
+        stage = _looked_up({each.id: each.stage for each in store.tables()}, table)
+        sets = _renumbered(stage * 2**32 + number.astype(np.int64))
+    active = sorted(store.active_bots().items())
+    position = _looked_up({each.id: place for place, (_, each) in enumerate(active)}, bot)
+    return StoredResults(
+        names=[name for name, _ in active],
         match=matches,
         set=sets,
-        bot=position[columns["bot"].astype(np.int64)],
-        rank=columns["rank"].astype(np.int64),
-        forfeit=columns["forfeit"] > 0,
+        bot=position,
+        rank=rank.astype(np.int64),
+        forfeit=forfeit > 0,
+        score=score,
+        table=table,
+        set_number=number,
+        rotation=rotation,
+        side=side,
+        moves=moves,
+        time_us=time_us,
+        slowest_us=slowest_us,
     )
-    return results, columns
+
+
+def _looked_up(values: dict[int, int], keys: Floats) -> Integers:
+    lookup = np.zeros(int(max([*values, keys.max(initial=0)])) + 1, np.int64)
+    lookup[list(values)] = list(values.values())
+    return lookup[keys.astype(np.int64)]
+
+
+def _renumbered(labels: Integers) -> Integers:
+    return np.unique(labels, return_inverse=True)[1]
 
 
 def _number(keys: Floats) -> Integers:

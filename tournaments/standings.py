@@ -1,7 +1,7 @@
 """The ranking, and how each two bots did against each other."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 import numpy as np
@@ -12,29 +12,32 @@ from tournaments.results import Results
 from tournaments.rounds import LEVEL_DIGITS
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Standing:
-    """A bot with no result against another is unrated: all from `pool` on is None.
+    """A bot with no result against another is unrated: it has no rank, rating or pool.
 
     So is one whose rating is infinite for want of a prior, but it may have a `bound`.
     """
 
+    rank: int | None = None
     bot: str
+    rating: float | None = None
+    low: float | None = None
+    high: float | None = None
     matches: int
     wins: int
     draws: int
     losses: int
-    pool: int | None = None
-    rank: int | None = None
-    rating: float | None = None
-    low: float | None = None
-    high: float | None = None
+    mean_score: float | None
+    faults: Mapping[str, int] = field(default_factory=dict)
     bound: str | None = None
-    in_centre: bool | None = None
+    pool: int | None = None
     separated: bool | None = None
     """From the next bot of its pool; None for the last."""
     more_sets: int | None = None
     """At each of their tables, to separate the two if their gap stays as it is."""
+    in_centre: bool | None = field(default=None, repr=False)
+    """Whether it is among the bots whose ratings average 1500."""
 
 
 @dataclass(frozen=True)
@@ -141,5 +144,15 @@ def tallies(results: Results) -> Iterator[Standing]:
     first = (results.rank == 1) & ~results.forfeit
     shared = np.bincount(results.match, first)[results.match] > 1
     columns = (results.per_bot(), results.per_bot(first & ~shared), results.per_bot(first & shared))
-    for name, matches, wins, draws in zip(results.names, *columns, strict=True):
-        yield Standing(name, int(matches), int(wins), int(draws), int(matches - wins - draws))
+    counts = (column.astype(int).tolist() for column in columns)
+    for bot, mean, played, wins, draws in zip(
+        results.names, results.mean_scores(), *counts, strict=True
+    ):
+        yield Standing(
+            bot=bot,
+            matches=played,
+            wins=wins,
+            draws=draws,
+            losses=played - wins - draws,
+            mean_score=mean and round(mean, 2),
+        )

@@ -1,20 +1,16 @@
-"""A run's SQLite database."""
+"""What a run's database holds."""
 
-import contextlib
 import hashlib
 import json
-import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from pathlib import Path
+from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
+from tournaments.database import Database
 from tournaments.outcomes import MatchKey, Outcome, SideOutcome
+from tournaments.plan import Plan
 
-FORMAT = 1
-APPLICATION_ID = 0x4152454E  # "AREN"
-PAGE_BYTES = 16384  # records of a kilobyte or two waste much of a smaller page
-BUSY_SECONDS = 30
 TABLES_AT_ONCE = 1000
 
 ACTIVE = "table_id IN (SELECT id FROM tables WHERE active)"
@@ -24,8 +20,28 @@ SEATS_ANY_OF = (
 KEY = "table_id, set_number, rotation"
 
 
-class StoreError(Exception):
-    """The file is not a database that this version can read."""
+@dataclass(frozen=True)
+class Protection:
+    """A sandbox's level, and whether each guard holds in it."""
+
+    level: str
+    guards: Mapping[str, bool]
+
+
+@dataclass(frozen=True)
+class RunState:
+    """What a run has found out or been told, as against what it was asked to play."""
+
+    entrants: int = 0
+    """How many bots it began with. The size of its tables follows from that for good."""
+    digest: str | None = None
+    """None until it is finished."""
+    sandbox: Protection | None = None
+    """The latest sitting's."""
+    secrets: Sequence[str] = ()
+    """The paths that were hidden from bots in any sitting."""
+    rejudging: Sequence[str] = ()
+    """The bots that have been judged again under the present settings."""
 
 
 class Bot(NamedTuple):
@@ -34,6 +50,7 @@ class Bot(NamedTuple):
     revision: int
     digest: str
     active: bool
+    params: Mapping[str, Any] = {}
 
 
 class Table(NamedTuple):
@@ -77,81 +94,7 @@ def _table(row: Sequence[Any]) -> Table:
     return Table(table, stage, its_round, json.loads(bots), bool(active))
 
 
-class Store:
-    def __init__(self, path: Path, writable: bool = False) -> None:
-        """A reader sees the database as it was at this moment, whatever is written later."""
-        self._writable = writable
-        mode = "rwc" if writable else "rw" if os.access(path, os.W_OK) else "ro"
-        self._db = sqlite3.connect(
-            f"{path.absolute().as_uri()}?mode={mode}",
-            uri=True,
-            timeout=BUSY_SECONDS,
-            isolation_level=None,
-        )
-        try:
-            self._open(path)
-        except BaseException:
-            self._db.close()
-            raise
-
-    def _open(self, path: Path) -> None:
-        try:
-            self.is_blank = not self._value("SELECT count(*) FROM sqlite_master")
-        except sqlite3.OperationalError:
-            raise
-        except sqlite3.DatabaseError as error:
-            raise StoreError(f"{path} is damaged, or is not a run's database ({error}).") from None
-        if not self.is_blank and self._value("PRAGMA application_id") != APPLICATION_ID:
-            raise StoreError(f"{path} is some other program's database.")
-        if (stored := self._value("PRAGMA user_version")) > FORMAT:
-            raise StoreError(
-                f"{path} has format {stored}, and this version reads up to format {FORMAT}. "
-                "Upgrade the arena to open it."
-            )
-        if self._writable:
-            self._db.execute(f"PRAGMA page_size = {PAGE_BYTES}")
-            self._allow_readers(path)
-            self._db.execute("PRAGMA synchronous = NORMAL")
-        else:
-            self._db.execute("PRAGMA query_only = ON")
-            self._db.execute("BEGIN")
-
-    def _allow_readers(self, path: Path) -> None:
-        """So that a run can be read as it goes. The switch itself waits for any reader."""
-        try:
-            self._db.execute("PRAGMA journal_mode = WAL")
-        except sqlite3.OperationalError as error:
-            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
-                raise
-            raise StoreError(
-                f"Another command is reading {path}. Let it end, then retry."
-            ) from None
-
-    def close(self) -> None:
-        if self._writable:
-            # Back to one file, which opens on read-only media too. A reader may prevent it.
-            with contextlib.suppress(sqlite3.Error):
-                self._db.execute("PRAGMA busy_timeout = 0")
-                self._db.execute("PRAGMA journal_mode = DELETE")
-        self._db.close()
-
-    @contextlib.contextmanager
-    def transaction(self) -> Iterator[None]:
-        """All that is written inside is stored, or none of it."""
-        self._db.execute("BEGIN IMMEDIATE")
-        with self._db:
-            yield
-
-    def create_schema(self) -> None:
-        statement = ""
-        for line in Path(__file__).with_name("schema.sql").read_text("utf-8").splitlines(True):
-            if sqlite3.complete_statement(statement := statement + line):
-                self._db.execute(statement)  # executescript would commit
-                statement = ""
-        self._db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-        self._db.execute(f"PRAGMA user_version = {FORMAT}")
-        self.is_blank = False
-
+class Store(Database):
     def settings(self) -> dict[str, Any]:
         rows = self._db.execute("SELECT name, value FROM settings")
         return {name: json.loads(value) for name, value in rows}
@@ -160,17 +103,21 @@ class Store:
         rows = [(name, json.dumps(value)) for name, value in settings.items()]
         self._db.executemany("INSERT OR REPLACE INTO settings VALUES (?, ?)", rows)
 
-    def note(self, name: str) -> Any:
-        return json.loads(
-            self._value("SELECT max(value) FROM notes WHERE name = ?", name) or "null"
-        )
+    def plan(self) -> Plan:
+        return Plan.from_stored(self.settings())
 
-    def save_note(self, name: str, value: Any) -> None:
-        self._db.execute("INSERT OR REPLACE INTO notes VALUES (?, ?)", (name, json.dumps(value)))
+    def state(self) -> RunState:
+        notes = {name: json.loads(value) for name, value in self._db.execute("SELECT * FROM notes")}
+        sandbox = notes.pop("sandbox", None)
+        return RunState(**notes, sandbox=sandbox and Protection(**sandbox))
+
+    def save_state(self, state: RunState) -> None:
+        rows = [(name, json.dumps(value)) for name, value in asdict(state).items()]
+        self._db.executemany("INSERT OR REPLACE INTO notes VALUES (?, ?)", rows)
 
     def reveal_seeds(self) -> None:
         if self._db.execute("UPDATE seeds SET revealed = 1 WHERE NOT revealed").rowcount:
-            self.log("revealed the seed")
+            self.log("revealed the seed", self.state().digest)
 
     def seeds(self) -> list[Seed]:
         rows = self._db.execute("SELECT id, secret, hash, revealed FROM seeds ORDER BY id")
@@ -180,14 +127,27 @@ class Store:
         self._db.execute("INSERT INTO seeds (secret, hash) VALUES (?, ?)", (secret, its_hash))
 
     def bots(self) -> dict[int, Bot]:
-        rows = self._db.execute("SELECT id, name, revision, digest, active FROM bots ORDER BY id")
-        return {row[0]: Bot(*row) for row in rows}
+        rows = self._db.execute(
+            "SELECT id, name, revision, digest, active, coalesce(params, '{}') "
+            "FROM bots LEFT JOIN params ON bot_id = id ORDER BY id"
+        )
+        return {row[0]: Bot._make([*row[:-1], json.loads(row[-1])]) for row in rows}
 
-    def add_bot(self, name: str, digest: str) -> int:
+    def active_bots(self) -> dict[str, Bot]:
+        return {bot.name: bot for bot in self.bots().values() if bot.active}
+
+    def bots_at(self, table: int) -> dict[str, Bot]:
+        bots = self.bots()
+        return {bots[bot].name: bots[bot] for bot in self.table(table).bots}
+
+    def add_bot(self, name: str, digest: str, params: Mapping[str, Any] | None = None) -> int:
         """The bot's id. A name that was there before gets the next revision."""
         revision = 1 + self._value("SELECT count(*) FROM bots WHERE name = ?", name)
         query = "INSERT INTO bots (name, revision, digest) VALUES (?, ?, ?)"
-        return self._db.execute(query, (name, revision, digest)).lastrowid or 0
+        bot = self._db.execute(query, (name, revision, digest)).lastrowid or 0
+        if params:
+            self._insert("params", bot, json.dumps(params))
+        return bot
 
     def withdraw(self, bot: int) -> None:
         """Its matches stay stored, but no longer count."""
@@ -239,9 +199,6 @@ class Store:
         """How many tables each stage and round has."""
         query = "SELECT stage, round, count(*) FROM tables WHERE active GROUP BY stage, round"
         return {(stage, its_round): tables for stage, its_round, tables in self._db.execute(query)}
-
-    def size_in_bytes(self) -> int:
-        return int(self._value("PRAGMA page_count") * self._value("PRAGMA page_size"))
 
     def count_matches(self) -> int:
         return int(self._value(f"SELECT count(*) FROM matches WHERE {ACTIVE}"))
@@ -310,8 +267,17 @@ class Store:
         counted = f"SELECT {KEY} FROM results UNION SELECT {KEY} FROM faults"
         return map(MatchKey._make, self._db.execute(f"{counted} EXCEPT SELECT {KEY} FROM matches"))
 
-    def log(self, event: str) -> None:
-        self._db.execute("INSERT INTO history (event) VALUES (?)", (event,))
+    def log(self, event: str, digest: str | None = None) -> None:
+        """Give the `digest` if the run stands finished after this event."""
+        entry = self._db.execute("INSERT INTO history (event) VALUES (?)", (event,)).lastrowid
+        self._db.execute("INSERT OR REPLACE INTO finishes VALUES (?, ?)", (entry, digest))
+
+    def logged_digest(self) -> str | None:
+        """The digest with which the run stood finished after the last event, if it did."""
+        digest: str | None = self._value(
+            "SELECT max(digest) FROM finishes WHERE history_id = (SELECT max(id) FROM history)"
+        )
+        return digest
 
     def history(self) -> list[tuple[str, str]]:
         return self._db.execute("SELECT at, event FROM history ORDER BY id").fetchall()
@@ -322,6 +288,3 @@ class Store:
 
     def _insert(self, table: str, *values: Any) -> None:
         self._db.execute(f"INSERT INTO {table} VALUES ({', '.join('?' * len(values))})", values)
-
-    def _value(self, query: str, *parameters: Any) -> Any:
-        return self._db.execute(query, parameters).fetchone()[0]

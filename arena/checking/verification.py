@@ -7,15 +7,14 @@ from itertools import islice
 
 from arena.checking.checklist import Check
 from arena.checking.draws import is_patched, wrong_draws
+from arena.execution.batch import side_outcomes
 from arena.games.match import draw_deal
 from arena.referee.record import Record
 from arena.referee.replay import replay
-from arena.running.batch import side_outcomes
-from arena.running.folder import Run
-from arena.running.schedule import unplayed
-from arena.running.seeds import seating, seed_hash, set_seed
-from arena.running.settings import Settings
-from arena.running.tournament import FINISHED
+from arena.runs.batches import unplayed
+from arena.runs.folder import RunFolder
+from arena.runs.seeds import fixture_of, seed_hash
+from arena.settings.settings import Settings
 from arena.text import count
 from tournaments.comparison import stored_trial
 from tournaments.digest import results_digest
@@ -26,7 +25,7 @@ DAMAGE = Exception  # what is stored may have been altered into anything
 
 
 def verify_run(
-    run: Run, settings: Settings, digest: str | None, published_hash: str | None
+    run: RunFolder, settings: Settings, digest: str | None, published_hash: str | None
 ) -> list[Check]:
     """`digest` and `published_hash` are what the run printed, as someone else has kept them."""
     audit = _Audit(run, settings)
@@ -51,18 +50,12 @@ def verify_run(
 class _Audit:
     """Each check yields what it finds wrong."""
 
-    def __init__(self, run: Run, settings: Settings) -> None:
+    def __init__(self, run: RunFolder, settings: Settings) -> None:
         self._run, self._store, self._settings = run, run.store, settings
         self._bots = run.store.bots()
         self._seeds = {seed.id: seed for seed in run.store.seeds()}
         self._table = lru_cache(1)(run.store.table)
-        events = [event for _, event in run.store.history() if event != "revealed the seed"]
-        logged = (
-            events[-1].removeprefix(FINISHED).strip()
-            if events[-1:] and events[-1].startswith(FINISHED)
-            else None
-        )
-        self._digest = run.store.note("digest") or logged
+        self._digest = run.store.state().digest or run.store.logged_digest()
         self._finished = self._digest is not None
         self._remark = ""
 
@@ -110,7 +103,7 @@ class _Audit:
         self._remark = count(checked, "match")
 
     def draws(self) -> Iterator[str]:
-        size = len(self._settings.terms.game.sides)
+        size = len(self._settings.game.sides)
         try:
             yield from wrong_draws(self._store, size, self._finished)
             if is_patched(self._store, size):
@@ -122,11 +115,11 @@ class _Audit:
         if not self._finished:
             self._remark = "but the run is not finished"
             return
-        settings = self._settings
+        plan = self._settings.plan
         try:
             if (trial := stored_trial(self._store)) and trial.has_stopped:
-                settings = replace(settings, sets=len(trial.observations))
-            yield from (f"{key} is missing" for key in unplayed(self._store, settings))
+                plan = replace(plan, stages=[replace(plan.stages[0], sets=len(trial.observations))])
+            yield from (f"{key} is missing" for key in unplayed(self._store, plan))
         except DAMAGE as error:
             yield f"the stored results do not fit the schedule: {error}"
 
@@ -143,15 +136,14 @@ class _Audit:
         key, terms = stored.key, self._settings.terms
         record, table, game = Record.unpack(stored.record), self._table(key.table), terms.game
         members = [self._bots[bot] for bot in table.bots]
-        seed = set_seed(self._seeds[stored.seed_id].secret, table, members, key.set)
-        bots = seating(seed, members, key.rotation)
+        plan, secret = self._settings.plan, self._seeds[stored.seed_id].secret
+        _, seed, bots = fixture_of(plan, secret, table, members, key.set, key.rotation)
         if record.rules != game.revision:
             return f"it was played by revision {record.rules} of the rules, not {game.revision}"
         played_as = (record.game, record.options, record.sides, record.on_fault)
         if played_as != (game.name, game.options, game.sides, terms.on_fault):
             return "its game or options are not the run's"
-        sets = self._settings.plan[table.stage - 1].sets
-        if key.set > sets or not 0 < key.rotation <= len(members):
+        if key.set > plan.stages[table.stage - 1].sets or not 0 < key.rotation <= len(members):
             return "it is not in the schedule"
         if (record.seed, record.bots) != (seed, [bot.name for bot in bots]):
             return "its seed or seating is not what the run's seed gives"

@@ -1,1 +1,1 @@
-"""Submissions in, grades out."""
+"""From bots and a rubric to marks, feedback and a filled gradebook."""

@@ -3,7 +3,6 @@
 import io
 import os
 import signal
-import sqlite3
 import sys
 from importlib import import_module
 from typing import Annotated, NoReturn
@@ -12,6 +11,7 @@ import typer
 
 from arena import __version__
 from arena.errors import ArenaError, InputError
+from arena.spelling import spelled_as_flags
 from arena.text import printable_lines
 
 COMMANDS = (
@@ -41,6 +41,7 @@ def _show_version(wanted: bool) -> None:
 
 @app.callback()
 def arena(
+    context: typer.Context,
     version: Annotated[
         bool,
         typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
@@ -56,6 +57,7 @@ def arena(
       arena compare seep v2.py v1.py           is the new version better?
       arena games seep                         the rules, the moves and the options
     """
+    context.with_resource(spelled_as_flags())
 
 
 def main() -> None:
@@ -70,21 +72,14 @@ def main() -> None:
         if signal.getsignal(number) is signal.SIG_DFL:  # nohup's choice stands
             signal.signal(number, signal.default_int_handler)
     try:
-        app(prog_name="arena")
+        from arena.api.failures import explained_failures
+
+        with explained_failures():  # showing a result may run a game's code too
+            app(prog_name="arena")
     except InputError as error:
         _fail(str(error), BAD_INPUT)
     except (ArenaError, OSError) as error:
         _fail(str(error), FAILED)
-    except sqlite3.OperationalError as error:
-        _fail(f"the run's database could not be used: {error}.", FAILED)
-    except sqlite3.DatabaseError as error:
-        _fail(f"the run's database is damaged: {error}. Restore it from a copy.", BAD_INPUT)
-    except Exception as error:
-        from arena.running.game_source import blame_on_game
-
-        if mistake := blame_on_game(error):
-            _fail(mistake, BAD_INPUT)
-        raise
 
 
 def _fail(message: str, status: int) -> NoReturn:

@@ -1,15 +1,8 @@
-from dataclasses import replace
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from arena.cli import flags
-from arena.errors import InputError
-
-if TYPE_CHECKING:
-    from arena.hosting.entries import Entry
-    from arena.running.settings import Request
 
 Words = Annotated[
     list[str] | None,
@@ -42,6 +35,7 @@ def compare(
     jobs: flags.Jobs = None,
     scheduler: flags.SchedulerAddress = None,
     option: flags.Options = None,
+    param: flags.Params = None,
     on_fault: flags.OnFault = None,
     move_ms: flags.MoveMs = None,
     bank_ms: flags.BankMs = None,
@@ -64,72 +58,10 @@ def compare(
       arena compare sweep v2.py greedy --option players=4 --out runs/v2
       arena compare --out runs/v2      (go on with a stored comparison)
     """
-    from arena.hosting.sandbox.choice import choose_sandbox
-    from arena.options import Given
-    from arena.reports.comparison import TrialObserver, comparison_json, print_comparison
-    from arena.reports.summary import summarise
-    from arena.running import comparing, enrolment, folder
-    from arena.running.tournament import Scheduler
-    from tournaments.comparison import Trial
+    from arena.api import comparison
 
-    given = flags.request_from_flags(context)
-    if max_sets is not None:
-        given.top["sets"] = Given(max_sets, "--max-sets", from_flag=True)
-    request, pair = _from_words(words, given) if words else _from_run(out, trust_game, given)
-    assert request.comparison is not None
-    texts = {"elo0": elo0, "elo1": elo1, "alpha": alpha, "beta": beta}
-    test = comparing.read_hypotheses(texts, request.comparison.hypotheses)
-    request.comparison = comparison = replace(request.comparison, hypotheses=test)
-    settings = flags.checked_settings(request, 2)
-    game, trial = settings.terms.game, Trial(comparison)
-    entries = comparing.fill_table(pair[0], pair[1], len(game.sides)) if pair else None
-    secrets, observer = folder.secrets_of(out, pair, (words or [])[:1]), TrialObserver(trial)
-    confined = Scheduler(scheduler) if scheduler else choose_sandbox(settings.confinement, secrets)
-    with folder.writing(out or folder.fresh_folder(game.name)) as stored:
-        with enrolment.enrolled(
-            stored, settings, entries, enrolment.Changes(), secrets, observer.say
-        ):
-            observer.say(
-                f"{game.name}: is {comparison.new} ahead of {comparison.old} by {test.elo1:g} Elo, "
-                f"or only by {test.elo0:g}? Up to {settings.sets:,} sets of {len(game.sides)} "
-                f"matches, stored in {stored.folder}"
-            )
-            comparing.play_comparison(stored, settings, confined, jobs, observer, trial)
-        summary = summarise(stored)
-    print_comparison(
-        comparison_json(trial, summary, game), summary, output is flags.TextOrJson.JSON
-    )
-    if trial.step.verdict != "better":
-        raise typer.Exit(1)
-
-
-def _from_words(words: list[str], given: "Request") -> tuple["Request", list["Entry"]]:
-    from arena.hosting.entries import find_entries
-    from arena.options import Given
-    from arena.reports.progress import StderrObserver
-    from arena.running.comparing import MAX_SETS
-    from tournaments.comparison import Comparison
-    from tournaments.sequential import Hypotheses
-
-    request = flags.request_from_words(words[0], words[1:]).overridden(given)
-    pair = find_entries(request.bots, request.base, StderrObserver().warn)
-    if len(pair) != 2 or len(request.bots) != 2:
-        raise InputError(
-            "Name two bots, the new one first, as in: arena compare seep v2.py v1.py. "
-            "For more, use `arena run`."
-        )
-    request.top.setdefault("sets", Given(MAX_SETS, "--max-sets"))
-    request.comparison = Comparison(pair[0].name, pair[1].name, Hypotheses())
-    return request, pair
-
-
-def _from_run(
-    out: Path | None, trust_game: bool, given: "Request"
-) -> tuple["Request", list["Entry"]]:
-    from arena.running import enrolment, folder
-
-    if out is None:
-        raise InputError("Name a game and two bots, as in: arena compare seep v2.py v1.py")
-    with folder.reading(out) as stored:
-        enrolment.require_kind(stored, comparison=True)
-        return flags.request_from_run(stored, trust_game, given), []
+    if words and words[3:]:
+        raise comparison.not_a_pair()
+    result = comparison.compare(*words or (), **flags.arguments(context))
+    flags.show(result, str(result), output)
+    raise typer.Exit(0 if result.verdict == "better" else 1)

@@ -1,5 +1,4 @@
 from enum import StrEnum
-from functools import lru_cache
 from typing import Annotated
 
 import typer
@@ -35,16 +34,11 @@ def export(
       arena export runs/final --match t1s5r2
       arena export runs/final --format csv > results.csv
     """
-    from arena.reports.export import print_results_csv, record_json
-    from arena.reports.formats import print_json
-    from arena.running.folder import match_key, reading
+    from arena.api.stored_run import records_in, result_columns_in, results_in
+    from arena.reports.formats import print_csv, print_json
 
-    only = None if match is None else match_key(match)
-    with reading(run) as stored:
-        records = stored.records() if only is None else [(only, stored.record(only))]
-        if output is Form.CSV:
-            print_results_csv(stored, only)
-        else:
-            table_of = lru_cache(1)(stored.store.table)
-            for key, record in records:
-                print_json(record_json(record, key, table_of(key.table)), indent=None)
+    if output is Form.CSV:
+        print_csv(result_columns_in(run, match), (row.values() for row in results_in(run, match)))
+    else:
+        for record in records_in(run, match):
+            print_json(record, indent=None)

@@ -1,16 +1,24 @@
 """Flags that several commands share."""
 
+import re
+from collections.abc import Callable
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from arena.errors import InputError
+from arena.spelling import REPEATED_FLAGS
 
 if TYPE_CHECKING:
-    from arena.running.folder import Run
-    from arena.running.settings import Request, Settings
+    pass
+
+if TYPE_CHECKING:
+    from arena.json_form import JsonForm
+
+NUMBER = re.compile(r"[-+]?(\d+\.\d*|\.\d+|\d+(?=e))(e[-+]?\d+)?", re.ASCII | re.IGNORECASE)
+WHOLE_NUMBER = re.compile(r"[-+]?(0|[1-9][0-9]{0,99})")
 
 
 class TextOrJson(StrEnum):
@@ -43,6 +51,12 @@ TrustGame = Annotated[
 Options = Annotated[
     list[str] | None, setting("KEY=VALUE", "A game option; see `arena games GAME`. Repeatable.")
 ]
+Params = Annotated[
+    list[str] | None, setting("BOT.KEY=VALUE", "A parameter to send to that bot. Repeatable.")
+]
+Cards = Annotated[
+    str | None, setting("WHOSE", "table (the default), or common: the same cards at every table.")
+]
 Seed = Annotated[str | None, setting("TEXT", "Fixes the cards. Default: 128 random bits.")]
 Sets = Annotated[str | None, setting("N", "Sets at each table. Default: 50.")]
 Jobs = Annotated[
@@ -71,78 +85,51 @@ SchedulerAddress = Annotated[str | None, setting("ADDRESS", "Play on this Dask c
 Mounts = Annotated[list[str] | None, setting("PATH", "A folder that bots may read. Repeatable.")]
 
 
-def request_from_flags(context: typer.Context) -> "Request":
-    """The flags of this command that set what a tournament file can."""
-    from arena.options import Given, key_of
-    from arena.running.settings import CLOCK_KEYS, LIMIT_KEYS, RUN_KEYS, Request
+def arguments(context: typer.Context, *left_out: str) -> dict[str, Any]:
+    """The command's flags, as the arguments that they stand for in `arena.api`."""
+    names = {flag: name for name, flag in REPEATED_FLAGS.items()}
+    readers: dict[str, Callable[[Any], Any]] = {"option": _options, "param": _params}
+    flags = [each.name for each in context.command.params if each.param_type_name == "option"]
+    return {"progress": True} | {
+        names.get(flag, flag): readers[flag](value) if flag in readers else value
+        for flag, value in context.params.items()
+        if flag in flags and flag not in ("output", *left_out) and value not in (None, (), [])
+    }
 
-    request = Request()
-    sections = {"seed": request.top} | {key.name: request.top for key in RUN_KEYS}
-    sections |= {key.name: request.clock for key in CLOCK_KEYS}
-    sections |= {key.name: request.limits for key in LIMIT_KEYS}
-    for name, section in sections.items():
-        if (value := context.params.get(name)) is not None:
-            section[name] = Given(value, f"--{name.replace('_', '-')}", from_flag=True)
-    if mounts := context.params.get("mount"):
-        request.top["mounts"] = Given(list(mounts), "--mount", from_flag=True)
-    for text in context.params.get("option") or ():
-        key, equals, value = text.partition("=")
-        if not equals:
+
+def show(result: "JsonForm", text: str, output: TextOrJson) -> None:
+    from arena.reports.formats import print_json
+
+    if output is TextOrJson.JSON:
+        print_json(result.to_json())
+    else:
+        print(text)
+
+
+def _options(texts: list[str]) -> dict[str, str]:
+    for text in texts:
+        if "=" not in text:
             raise InputError(f"--option {text}: write KEY=VALUE, as in --option players=4")
-        request.options[key_of(key)] = Given(value, f"--option {text}", from_flag=True)
-    return request
+    return dict(text.split("=", 1) for text in texts)
 
 
-def request_from_words(game: str, bots: list[str]) -> "Request":
-    from arena.options import Given
-    from arena.running.game_source import find_game
-    from arena.running.settings import Request
-
-    source = find_game(game)
-    source.load()  # before the bots, or a forgotten game would be reported as a missing bot
-    specs = [Given(bot, f"bot {number}") for number, bot in enumerate(bots, 1)]
-    return Request({"game": Given(game, "GAME")}, bots=specs, source=source)
-
-
-def request_from_run(run: "Run", trust_game: bool, overrides: "Request") -> "Request":
-    """A stored run's settings, unless they would loosen the sandbox without this user's word."""
-    import shlex
-
-    from arena.running.settings import CONFINEMENT_KEYS, request_from_stored
-    from arena.running.trust import is_trusted
-
-    stored = run.store.settings()
-    asked = {"sandbox": ["off"] * (stored["sandbox"] == "off"), "mounts": stored["mounts"]}
-    asked["python"] = [stored["python"]] * bool(stored["python"])
-    unconfirmed = [
-        f"--{key.removesuffix('s')} {shlex.quote(value)}"
-        for key in CONFINEMENT_KEYS
-        for value in asked[key]
-        if key not in overrides.top and not is_trusted(f"{key}={value}".encode())
-    ]
-    if unconfirmed:
-        raise InputError(
-            f"{run.folder} gives its bots more than you have allowed before. "
-            f"If you trust it, add: {' '.join(unconfirmed)}"
-        )
-    request = request_from_stored(stored, run.game_source(trust_game), str(run.folder))
-    return request.overridden(overrides)
+def _params(texts: list[str]) -> dict[str, dict[str, Any]]:
+    params: dict[str, dict[str, Any]] = {}
+    for text in texts:
+        name, equals, value = text.partition("=")
+        bot, _, key = name.strip().rpartition(".")
+        if not (bot and key and equals):
+            raise InputError(f"--param {text}: write BOT.KEY=VALUE, as in --param mybot.depth=2")
+        params.setdefault(bot, {})[key] = _typed(value)
+    return params
 
 
-def checked_settings(request: "Request", bots: int | None) -> "Settings":
-    """The settings; and a game that is not the arena's own gets a short trial first."""
-    from arena.games.catalogue import built_in
-    from arena.running.settings import settle
-    from arena.running.trust import trust
-
-    settings = settle(request, bots)
-    chosen = settings.confinement
-    for choice in (f"sandbox={chosen.sandbox}", f"python={chosen.python}"):
-        trust(choice.encode())
-    for mount in chosen.mounts:
-        trust(f"mounts={mount}".encode())
-    if not built_in(settings.source.name):
-        from arena.checking.conformance import require_playable
-
-        require_playable(settings.terms.game, settings.source.name)
-    return settings
+def _typed(text: str) -> bool | int | float | str:
+    """What looks like a number or a truth is one, unless it is in quotes."""
+    if text.lower() in ("true", "false"):
+        return text.lower() == "true"
+    if WHOLE_NUMBER.fullmatch(text):
+        return int(text)
+    if NUMBER.fullmatch(text):
+        return float(text)
+    return text[1:-1] if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"" else text

@@ -18,11 +18,10 @@ def games(
       arena games
       arena games seep
     """
-    from arena.games.catalogue import GAMES
+    from arena.api.catalogue import all_games, named_game
     from arena.reports.games import print_game, print_games
-    from arena.running.game_source import GameSource, find_game, installed
 
     if game is None:
-        print_games([GameSource(name).load() for name in (*GAMES, *installed())], output)
+        print_games(all_games(), output)
     else:
-        print_game(find_game(game).load(), output)
+        print_game(named_game(game), output)

@@ -1,11 +1,9 @@
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from arena.cli import flags
-from arena.text import printable
 
 
 def import_(
@@ -38,13 +36,8 @@ def import_(
       arena import entries --out bots --assignment seep.toml
       arena run seep class/*
     """
-    from arena.classroom.expectations import Expectations, read_expectations
-    from arena.classroom.intake import import_submissions
+    from arena.api.entries import import_download
     from arena.reports.intake import print_intake
+    from arena.reports.progress import on_stderr
 
-    expected = read_expectations(assignment) if assignment else Expectations()
-    print_intake(import_submissions(source, out, expected, _warn), out, output)
-
-
-def _warn(message: str) -> None:
-    print(f"Warning: {printable(message)}", file=sys.stderr)
+    print_intake(import_download(source, out, assignment, on_stderr()), out, output)

@@ -27,29 +27,16 @@ def new(
       arena new mybot
       arena new mybot --language rust
     """
-    from arena.hosting.starters import find_starter, write_starter
-    from arena.hosting.toolchains import how_to_install, why_missing
+    from arena.api.entries import new_bot
 
-    starter = find_starter(language)
-    names = write_starter(starter, folder)
-    bot = _as_argument(folder)
+    starter, files, word, lacks = new_bot(folder, language)
+    bot = shlex.quote(word)
     lines = [
-        f"Wrote a {starter.title} bot in {folder}: {listing(names)}.",
+        f"Wrote a {starter.title} bot in {folder}: {listing(files)}.",
         f"Your idea goes in {folder / starter.strategy_file}.",
     ]
-    for requirement in starter.missing():
-        lines += ["", why_missing(requirement), how_to_install(requirement)]
-    lines += ["", "Next:"]
+    lines += [line for lack in lacks for line in ("", *lack)] + ["", "Next:"]
     if starter.fetch_command:
         lines.append(f"  (cd {bot} && {starter.fetch_command})")
     lines += [f"  arena play seep {bot} greedy", f"  arena run seep {bot} random greedy"]
     print("\n".join(map(printable, lines)))
-
-
-def _as_argument(folder: Path) -> str:
-    """The folder, written so that it is not taken for a sample or a flag."""
-    from arena.hosting.entries import RESERVED
-
-    text = str(folder)
-    is_ambiguous = text in RESERVED or text.startswith(("-", "~"))
-    return shlex.quote(f"./{text}" if is_ambiguous else text)

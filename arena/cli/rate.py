@@ -4,10 +4,7 @@ from typing import Annotated
 import typer
 
 from arena.cli import flags
-from arena.cli.table import Anchor, Chances, HeadToHead, chosen_part, needs_all_pairs
-from arena.errors import InputError
-
-LEAST_PRIOR, MOST_PRIOR = 0.001, 1000
+from arena.cli.table import Anchor, Chances, HeadToHead, chosen_part
 
 
 def rate(
@@ -31,13 +28,8 @@ def rate(
       arena rate results.csv --anchor greedy --format json
       arena rate results.csv --prior 0 --chances
     """
-    from arena.reports.results_file import read_results
-    from arena.reports.summary import summarise_results
+    from arena.api import rating
     from arena.reports.tables import print_summary
 
     part = chosen_part(head_to_head=head_to_head, chances=chances)
-    if prior and not LEAST_PRIOR <= prior <= MOST_PRIOR:
-        raise InputError(f"--prior {prior:g}: give 0, or from {LEAST_PRIOR} to {MOST_PRIOR}.")
-    results, score = read_results(file)
-    summary = summarise_results(results, score, prior, anchor, needs_all_pairs(output, part))
-    print_summary(summary, output, part)
+    print_summary(rating.rate(file, prior, anchor), output, part)

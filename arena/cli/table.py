@@ -23,10 +23,6 @@ def chosen_part(**wanted: bool) -> str | None:
     return parts[0] if parts else None
 
 
-def needs_all_pairs(output: flags.Format, part: str | None) -> bool:
-    return output == flags.Format.JSON or part in ("head_to_head", "chances")
-
-
 def table(
     run: flags.RunFolder,
     head_to_head: HeadToHead = False,
@@ -49,11 +45,8 @@ def table(
       arena table runs/final --anchor greedy
       arena table runs/final --head-to-head --format csv
     """
-    from arena.reports.summary import summarise
+    from arena.api.stored_run import open_run
     from arena.reports.tables import print_summary
-    from arena.running.folder import reading
 
     part = chosen_part(head_to_head=head_to_head, chances=chances, faults=faults)
-    with reading(run) as stored:
-        summary = summarise(stored, anchor, needs_all_pairs(output, part), stage)
-    print_summary(summary, output, part)
+    print_summary(open_run(run, anchor=anchor, stage=stage), output, part)

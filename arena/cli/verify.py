@@ -3,7 +3,6 @@ from typing import Annotated
 import typer
 
 from arena.cli import flags
-from arena.errors import InputError
 
 
 def verify(
@@ -32,26 +31,10 @@ def verify(
       arena verify runs/final
       arena verify runs/final --digest 9f2c... --seed-hash 41d0...
     """
-    from arena.checking.verification import verify_run
-    from arena.reports.checklist import print_checklist
-    from arena.reports.summary import summarise
-    from arena.reports.tables import print_summary
-    from arena.running.folder import reading, writing
+    from arena.api import verification
 
-    as_json = output is flags.TextOrJson.JSON
-    with reading(run) as stored:
-        if reveal_seed and stored.store.note("digest") is None:
-            raise InputError(f"{run} is not finished, and its seed would give away cards to come.")
-        checks = verify_run(stored, stored.settings(trust_game), digest, seed_hash)
-        passed = all(check.passed for check in checks)
-        summary = summarise(stored) if passed else None
-        seeds = [seed.secret for seed in stored.store.seeds()] if passed and reveal_seed else []
-    if seeds:
-        with writing(stored.folder) as stored, stored.store.transaction():
-            stored.store.reveal_seeds()
-    more = {"standings": summary and summary.data["standings"], "seeds": seeds}
-    if not print_checklist(str(run), checks, as_json, more):
-        raise typer.Exit(1)
-    if summary and not as_json:
-        print(*(f"Seed: {seed}\n" for seed in seeds), sep="")
-        print_summary(summary, flags.Format.TABLE)
+    result = verification.verify(
+        run, digest=digest, seed_hash=seed_hash, reveal_seed=reveal_seed, trust_game=trust_game
+    )
+    flags.show(result, str(result), output)
+    raise typer.Exit(0 if result.passed else 1)

@@ -15,13 +15,13 @@ from threading import Event
 
 from arena.cache import cache_folder
 from arena.errors import ArenaError
-from arena.hosting.limits import Limits
 from arena.hosting.log import Log
 from arena.hosting.process import Ending, KeptProcess
 from arena.hosting.sandbox.levels import Job, Sandbox
 from arena.hosting.scratch import remove_scratch, scratch_folder
 from arena.hosting.snapshot import MOST_DEPTH, MOST_NAME_BYTES
 from arena.hosting.toolchains import with_install_hint
+from arena.settings.limits import Limits
 
 # Compilers need more than the programs that they make.
 LEAST_MEMORY_MB, LEAST_PROCESSES, LEAST_SCRATCH_MB = 4096, 1024, 1024

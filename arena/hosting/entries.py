@@ -5,7 +5,7 @@ import os
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import sample_bots
@@ -13,6 +13,7 @@ from arena.errors import InputError, suggest
 from arena.hosting.manifest import MANIFEST
 from arena.hosting.snapshot import CLUTTER, Snapshot, snapshot_of
 from arena.options import Given
+from arena.settings.params import Params
 from arena.text import printable, shorten
 
 SAMPLES_FOLDER = Path(sample_bots.__file__).parent
@@ -21,6 +22,15 @@ SAMPLES = ("random", "greedy", "search", "search-lite")
 BORROWED = {
     SAMPLES_FOLDER / "search": {"greedy": "*_tips.py"},
     SAMPLES_FOLDER / "search-lite": {"greedy": "*_tips.py", "search": "**/*.py"},
+}
+# Today's digests of samples whose files have changed but whose play has not, each with its first.
+FIRST_DIGESTS = {
+    "72784ec78755f2f6322bc1f4be36d86da157f774f4387c127f36bc304f76bfd7": (
+        "09461f6a0b789a0dac5680b6258b38419e657d921707e473fef33b488a41c859"
+    ),
+    "6f1fcf1ccb0fb9102272f9547e52c9954da5e913a8ba4b9ee14d2e17c9ef2f4c": (
+        "3e0b2f3b55361a1823a94337764d5d491c8130bc947dc9435a3591a485c2c6ee"
+    ),
 }
 RESERVED = (*SAMPLES, "human", "attach")
 MOST_BOTS = 1000
@@ -32,6 +42,12 @@ class Entry:
     name: str
     snapshot: Snapshot
     digest: str
+    params: Params = field(default_factory=dict)
+
+    @property
+    def first_digest(self) -> str:
+        """What results that an earlier release stored may know these files by."""
+        return FIRST_DIGESTS.get(self.digest, self.digest)
 
 
 @dataclass

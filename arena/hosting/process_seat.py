@@ -11,7 +11,6 @@ import zmq
 
 from arena.hosting import own_memory
 from arena.hosting.channel import QUICK_MS, Channel
-from arena.hosting.limits import Limits
 from arena.hosting.log import Log
 from arena.hosting.process import Ending, KeptProcess
 from arena.hosting.program import Program
@@ -23,6 +22,7 @@ from arena.hosting.toolchains import with_install_hint
 from arena.hosting.turns import Turns
 from arena.hosting.zmq_channel import ZmqChannel
 from arena.referee.seat import FaultError, FaultKind, Seat
+from arena.settings.limits import Limits
 from protocol import ENDPOINT_VARIABLE, MESSAGE_BYTES, messages
 from protocol.codec import Message, ProtocolError
 
@@ -43,7 +43,7 @@ class Tap:
 
 
 @dataclass(frozen=True)
-class Venue:
+class TableConditions:
     """What the seats of one table share."""
 
     sandbox: Sandbox
@@ -57,9 +57,12 @@ class ProcessSeat(Seat):
     _channel: Channel
     _process: KeptProcess
 
-    def __init__(self, program: Program, venue: Venue, tap: Tap | None = None) -> None:
-        self._program, self._venue, self._tap = program, venue, tap
-        self._log = Log(venue.limits.log_kb * 1024)
+    def __init__(
+        self, program: Program, conditions: TableConditions, tap: Tap | None = None
+    ) -> None:
+        self._program, self._conditions, self._tap = program, conditions, tap
+        self.params = program.params
+        self._log = Log(conditions.limits.log_kb * 1024)
         self._running: ExitStack | None = None
         self._paused = False
         self._next_inspection = 0
@@ -82,13 +85,13 @@ class ProcessSeat(Seat):
             self._take_output(failure.log.encode())
             raise FaultError(FaultKind.BUILD, failure.reason)
         if self._running is None:
-            self._venue.turns.pause_all_but(self)
+            self._conditions.turns.pause_all_but(self)
             self._launch()
             self._take_turn()
             self._await_hello(start_ms)
 
     def ask(self, message: Message, limit_ms: int) -> tuple[Message | None, int]:
-        channel, turns = self._channel, self._venue.turns
+        channel, turns = self._channel, self._conditions.turns
         if self._tap:
             self._tap.sent(message)
         data = channel.encode(message)
@@ -146,7 +149,7 @@ class ProcessSeat(Seat):
         return answer
 
     def _take_turn(self) -> None:
-        self._venue.turns.give(self)
+        self._conditions.turns.give(self)
         if self._paused:
             self._process.signal_all(signal.SIGCONT)
             self._paused = False
@@ -154,7 +157,7 @@ class ProcessSeat(Seat):
     def _inspect(self) -> bool:
         """What is too slow to do at every move. Returns whether the bot has hung up."""
         self._next_inspection = perf_counter_ns() + INSPECTION_US * 1000
-        self._venue.turns.pause_if_due(self)
+        self._conditions.turns.pause_if_due(self)
         self._cpu_us = self._process.cpu_us()
         return self._channel.disconnected()
 
@@ -162,11 +165,11 @@ class ProcessSeat(Seat):
         return self._process.cpu_us() - self._cpu_us - INSPECTION_US
 
     def _launch(self) -> None:
-        program, sandbox = self._program, self._venue.sandbox
+        program, sandbox = self._program, self._conditions.sandbox
         with ExitStack() as running:
             scratch = running.enter_context(scratch_folder())
             job = self._open_channel(
-                Job(program.command, program.folder, self._venue.limits), scratch
+                Job(program.command, program.folder, self._conditions.limits), scratch
             )
             running.callback(self._channel.close)
             process = KeptProcess(job, sandbox, scratch, self._take_output)
@@ -180,7 +183,7 @@ class ProcessSeat(Seat):
             self._channel = StdioChannel()
             return replace(job, stdio=self._channel.bot_ends)
         tcp = self._program.transport == "tcp"
-        self._channel = ZmqChannel(public=tcp and self._venue.sandbox.level != BUBBLEWRAP)
+        self._channel = ZmqChannel(public=tcp and self._conditions.sandbox.level != BUBBLEWRAP)
         job = replace(job, variables=self._channel.variables(), tcp=tcp)
         if tcp:
             return job

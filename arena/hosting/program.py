@@ -5,16 +5,17 @@ import os
 import shutil
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from threading import Event
 
 from arena.hosting.build import BuildFailure, build, built_folder
-from arena.hosting.limits import Limits
 from arena.hosting.manifest import MANIFEST, read_manifest
 from arena.hosting.python_source import is_function_bot
 from arena.hosting.sandbox.levels import Sandbox
-from arena.hosting.sandbox.paths import PACKAGE_ROOT
+from arena.packages import PACKAGE_ROOT
+from arena.settings.limits import Limits
+from arena.settings.params import Params
 
 PYTHON_NAMES = ("python", "python3")
 # Until the client has been imported, the bot's folder is off the path and no garbage is sought.
@@ -32,6 +33,7 @@ class Program:
     failure: BuildFailure | None = None
     is_python_script: bool = False
     """Whether it is Python that is expected to speak ZeroMQ by itself."""
+    params: Params = field(default_factory=dict)
 
 
 def prepare_programs(
@@ -41,16 +43,16 @@ def prepare_programs(
     on_build: Callable[[str], None],
     jobs: int = 1,
 ) -> dict[str, Program]:
-    """Both mappings are by the bot's digest, and `on_build` is given one as its build begins."""
+    """Both mappings are by digest, and `on_build` is given one as its build is awaited."""
     stop = Event()
+    manifests = {digest: read_manifest(folder / MANIFEST) for digest, folder in frozen.items()}
+    unbuilt = {d for d in frozen if manifests[d].build and not built_folder(d, sandbox).exists()}
 
     def prepare(digest: str) -> Program:
-        folder = frozen[digest].absolute()
-        manifest = read_manifest(folder / MANIFEST)
+        folder, manifest = frozen[digest].absolute(), manifests[digest]
         if manifest.build:
             built = built_folder(digest, sandbox)
             if not built.exists():
-                on_build(digest)
                 command = _runnable(manifest.build, folder, sandbox)
                 if failure := build(command, folder, built, sandbox, limits, stop):
                     return Program(folder, manifest.run, manifest.transport, failure)
@@ -63,9 +65,15 @@ def prepare_programs(
 
     with ThreadPoolExecutor(jobs) as threads:
         try:
-            return dict(zip(frozen, threads.map(prepare, frozen), strict=True))
+            prepared, programs = threads.map(prepare, frozen), {}
+            for digest in frozen:
+                if digest in unbuilt:
+                    on_build(digest)
+                programs[digest] = next(prepared)
+            return programs
         finally:
             stop.set()
+            threads.shutdown(cancel_futures=True)
 
 
 def _runnable(command: Sequence[str], folder: Path, sandbox: Sandbox) -> tuple[str, ...]:

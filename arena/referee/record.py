@@ -76,6 +76,14 @@ class Record:
     def side_of(self, seat: int) -> int:
         return next(side for side, seats in enumerate(self.sides) if seat in seats)
 
+    def first_fault(self, bot: str, kind: str) -> int:
+        """Its position in `faults`."""
+        return next(
+            position
+            for position, fault in enumerate(self.faults)
+            if fault.kind == kind and self.bots[self.side_of(fault.seat)] == bot
+        )
+
     def pack(self) -> bytes:
         values = {spec.name: getattr(self, spec.name) for spec in fields(self)}
         compressor = zlib.compressobj(zdict=PRIMER)

@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -86,10 +86,10 @@ class Referee:
         return bool(minutes and self._match.deal_number and self._now() - began >= minutes * 60)
 
     def _greet(self, seat: int) -> None:
-        clock = self._terms.clock
+        clock, params = self._terms.clock, self._seats[seat].params
         try:
             self._seats[seat].prepare(clock.start_ms)
-            self._inform(seat, start_message(self._game, clock, self._record.seed, seat))
+            self._inform(seat, start_message(self._game, clock, self._record.seed, seat, params))
         except (FaultError, ProtocolError) as error:
             self._note_fault(seat, error)
             self._penalise(seat)
@@ -188,10 +188,12 @@ class Referee:
             self._replaced.add(seat)
 
 
-def start_message(game: Game, clock: Clock, match_seed: bytes, seat: int) -> Message:
+def start_message(
+    game: Game, clock: Clock, match_seed: bytes, seat: int, params: Mapping[str, Any] | None
+) -> Message:
     seed = Chance(match_seed, "bot", seat).below(2**31)
     return messages.start(
-        game.name, game.options, seat, game.sides, seed, clock.move_ms, clock.bank_ms
+        game.name, game.options, seat, game.sides, seed, clock.move_ms, clock.bank_ms, params
     )
 
 

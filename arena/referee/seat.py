@@ -1,7 +1,9 @@
 """All that the referee knows of whoever sits at a seat."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from enum import StrEnum
+from typing import Any
 
 from protocol.codec import Message
 
@@ -27,6 +29,9 @@ class FaultError(Exception):
 
 class Seat(ABC):
     """A process, a person or a function. Each method may raise `FaultError` or `ProtocolError`."""
+
+    params: Mapping[str, Any] | None = None
+    """What its bot is to be sent in `start`."""
 
     def prepare(self, start_ms: int) -> None:  # noqa: B027 - most seats are always ready
         """Be ready for a match. After `dismiss`, start afresh."""

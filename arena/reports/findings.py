@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from arena.classroom.grading.evidence import Played
-from arena.classroom.grading.examination import OWN_NAME
+from arena.classroom.grading.grader import OWN_NAME
 from arena.classroom.grading.marking import Grade
 from arena.classroom.grading.rubric import Criterion, Kind, percent
 from arena.referee.record import Fault, Record

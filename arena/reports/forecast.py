@@ -1,15 +1,13 @@
 """What a dry run expects of the real one."""
 
-from dataclasses import asdict
-
 from arena.reports.formats import escaped, grid, print_csv, print_json
 from arena.reports.progress import duration
-from arena.running.dry_run import Forecast
+from arena.runs.dry_run import Forecast
 from arena.text import count, listing
 
 
 def print_forecast(forecast: Forecast, output: str) -> None:
-    data = asdict(forecast) | {"seconds": round(forecast.seconds, 1)}
+    data = forecast.to_json()
     if output == "json":
         print_json(data)
     elif output == "csv":

@@ -10,13 +10,11 @@ from typing import Any
 
 import tabulate
 
+from arena.spreadsheet import guarded
 from arena.text import printable
 
 tabulate.MIN_PADDING = 0  # two spare columns beside every header would make the standings wrap
 
-# A spreadsheet that expects semicolons starts a new cell after one.
-FORMULA_START = re.compile(r"""^(?=\s*[-=+@'])|(?<=;)(?=\s*[-=+@'"])""")
-GUARD = re.compile(r"""^'(?=\s*[-=+@'])|(?<=;)'(?=\s*[-=+@'"])""")
 MARKDOWN_MARKS = re.compile(r"[\\`*_\[\]<>|~&#!$@]|(?<=\w):(?=//)|(?<=www)\.")
 
 
@@ -38,24 +36,14 @@ def escaped(text: str, markdown: bool) -> str:
     return MARKDOWN_MARKS.sub(r"\\\g<0>", text) if markdown else text
 
 
-def print_csv(headers: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+def print_csv(headers: Sequence[str], rows: Iterable[Iterable[Any]]) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # in any locale, or names would not come back
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     writer = csv.writer(sys.stdout, lineterminator="\n")
     writer.writerow(headers)
-    writer.writerows([_csv_cell(cell) for cell in row] for row in rows)
+    writer.writerows([guarded(cell) for cell in row] for row in rows)
 
 
 def print_json(value: Any, indent: int | None = 2) -> None:
     """Strict, and ASCII only, so that no control character reaches a terminal."""
     print(json.dumps(value, indent=indent, allow_nan=False).replace("\x7f", "\\u007f"))
-
-
-def unguarded(cell: str) -> str:
-    """The text that `print_csv` wrote as this cell. Any other apostrophe stays."""
-    return GUARD.sub("", cell)
-
-
-def _csv_cell(cell: Any) -> Any:
-    """A leading apostrophe stops a spreadsheet from running text as a formula."""
-    return FORMULA_START.sub("'", printable(cell)) if isinstance(cell, str) else cell

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from arena.classroom.intake import Change, Imported
-from arena.classroom.roster import NOT_READY_FOLDER, Entrant
+from arena.intake.importing import Change, Imported
+from arena.intake.roster import NOT_READY_FOLDER, Entrant
 from arena.reports.formats import escaped, grid, print_csv, print_json
 from arena.text import count, listing, shorten
 
@@ -46,7 +46,7 @@ def _paragraphs(imported: Sequence[Imported], out: Path, markdown: bool) -> list
         for e, row in zip(entrants, imported, strict=True)
     ]
     troubles = [f"{e.bot}: {e.reason}" for e in entrants if not e.ready]
-    notes = [f"{e.bot}: {note}" for e in entrants for note in (*e.notes, *likeness_notes(e))]
+    notes = [f"{e.bot}: {note}" for e in entrants for note in (*e.notes, *copy_notes(e))]
     return [
         grid(headers, rows, headers, markdown),
         section("Notes", notes, markdown),
@@ -55,7 +55,7 @@ def _paragraphs(imported: Sequence[Imported], out: Path, markdown: bool) -> list
     ]
 
 
-def likeness_notes(entrant: Entrant) -> list[str]:
+def copy_notes(entrant: Entrant) -> list[str]:
     """For the teacher only, as they name classmates."""
     notes = []
     if entrant.untouched_starter:

@@ -8,7 +8,7 @@ from arena.games.match import Match
 from arena.referee.record import Record
 from arena.referee.replay import ReplayError, steps
 from arena.reports.narration import Narrator
-from arena.running.folder import Run
+from arena.runs.folder import RunFolder
 from arena.text import printable, printable_lines
 from tournaments import queries
 from tournaments.outcomes import MatchKey
@@ -44,7 +44,7 @@ def retell(game: Game, record: Record) -> Iterator[str]:
 
 
 def with_rotations(
-    run: Run, keys: Collection[MatchKey], most_moves: int
+    run: RunFolder, keys: Collection[MatchKey], most_moves: int
 ) -> dict[MatchKey, Record | None]:
     """These matches of one set, and then its others: one at least, and more while they fit.
 

@@ -1,82 +1,80 @@
-"""The words and rows that describe a stage, from its JSON."""
+"""The words and rows that describe a stage."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from arena.reports.summary import Json
+from arena.runs.summary import StageSummary
 from arena.text import count, listing
+from tournaments.placing import Placing
 
 MOST_NAMES = 16
 BRACKET_HEADERS = ("Round", "Table", "Bots and their points")
 
 
-def stage_title(stage: Json, alone: bool) -> str:
-    label = (
-        stage["pairing"].capitalize() if alone else f"Stage {stage['stage']}, {stage['pairing']}"
-    )
-    parts = [count(stage["bots"], "bot"), f"{count(stage['sets'], 'set')} a table"]
-    if stage["rounds"]:
-        parts.insert(1, count(stage["planned_rounds"], "round"))
-    if not stage["standings"]:
+def stage_title(stage: StageSummary, alone: bool) -> str:
+    label = stage.pairing.capitalize() if alone else f"Stage {stage.stage}, {stage.pairing}"
+    parts = [count(stage.bots, "bot"), f"{count(stage.sets, 'set')} a table"]
+    if stage.rounds:
+        parts.insert(1, count(stage.planned_rounds, "round"))
+    if not stage.standings:
         parts.append("not begun")
-    elif stage["matches"] < stage["planned"]:
-        parts.append(f"{stage['matches']:,} of {stage['planned']:,} matches played")
+    elif stage.matches < stage.planned:
+        parts.append(f"{stage.matches:,} of {stage.planned:,} matches played")
     return f"{label}: {', '.join(parts)}"
 
 
-def stage_notes(stage: Json) -> Iterator[str]:
-    if stage["against"]:
-        yield f"The fixed opponents: {_some(stage['against'])}."
-    if stage["advanced"]:
-        yield f"On to stage {stage['stage'] + 1}: {_some(stage['advanced'])}."
-    if stage["cut_by_lot"]:
+def stage_notes(stage: StageSummary) -> Iterator[str]:
+    if stage.against:
+        yield f"The fixed opponents: {_some(stage.against)}."
+    if stage.advanced:
+        yield f"On to stage {stage.stage + 1}: {_some(stage.advanced)}."
+    if stage.cut_by_lot:
         yield "The last place to go on was tied, and went by lot, from the run's seed."
-    if stage["pairing"] == "knockout" and any(
-        len(set(table["points"])) < len(table["points"])
-        for played in stage["rounds"]
-        if played["finished"]
-        for table in played["tables"]
+    if stage.is_bracket and any(
+        len(set(table.points)) < len(table.points)
+        for played in stage.rounds
+        if played.finished
+        for table in played.tables
     ):
-        seeds = "the run's seed drew by lot" if stage["stage"] == 1 else "the stage before gave"
+        seeds = "the run's seed drew by lot" if stage.stage == 1 else "the stage before gave"
         yield f"Bots level on points are in the order of their seeds, which {seeds}."
 
 
-def bracket_rows(stage: Json) -> Iterator[list[str]]:
-    for played in stage["rounds"]:
-        number = str(played["round"])
-        for table in played["tables"]:
-            finish = zip(table["bots"], table["points"], strict=True)
+def bracket_rows(stage: StageSummary) -> Iterator[list[str]]:
+    for played in stage.rounds:
+        number = str(played.round)
+        for table in played.tables:
+            finish = zip(table.bots, table.points, strict=True)
             result = ", ".join(f"{bot} {round(points, 2):.10g}" for bot, points in finish)
-            yield [number, f"t{table['table']}", result + " (so far)" * (not played["finished"])]
-        if played["byes"]:
-            yield [number, "bye", _some(played["byes"])]
+            yield [number, f"t{table.table}", result + " (so far)" * (not played.finished)]
+        if played.byes:
+            yield [number, "bye", _some(played.byes)]
 
 
-def reached(row: Json, stages: list[Json]) -> str:
+def reached(row: Placing, stages: Sequence[StageSummary]) -> str:
     """How far a bot of the overall standings came."""
-    if row["stage"] is None:
+    if row.stage is None:
         return ""
-    stage = stages[row["stage"] - 1]
-    parts = [f"stage {row['stage']}"] * (len(stages) > 1)
-    if stage["pairing"] == "knockout":
+    stage = stages[row.stage - 1]
+    parts = [f"stage {row.stage}"] * (len(stages) > 1)
+    if stage.is_bracket:
         last = max(
-            played["round"]
-            for played in stage["rounds"]
-            if row["bot"] in played["byes"]
-            or any(row["bot"] in t["bots"] for t in played["tables"])
+            played.round
+            for played in stage.rounds
+            if row.bot in played.byes or any(row.bot in t.bots for t in played.tables)
         )
-        parts.append("final" if last == stage["planned_rounds"] else f"round {last}")
-    return ", ".join(parts + ["as an opponent"] * (row["bot"] in stage["against"]))
+        parts.append("final" if last == stage.planned_rounds else f"round {last}")
+    return ", ".join(parts + ["as an opponent"] * (row.bot in stage.against))
 
 
-def placing_rule(stages: list[Json]) -> str:
+def placing_rule(stages: Sequence[StageSummary]) -> str:
     rules = ["the stage reached"] * (len(stages) > 1)
-    if all(stage["pairing"] == "knockout" for stage in stages):
+    if all(stage.is_bracket for stage in stages):
         return f"Places go by {', '.join([*rules, 'the round reached'])}, then the last table."
     if rules:
         return "Places go by the stage reached, then the place in it. Each stage is rated alone."
     return "The pools never met, so places go by each bot's results against its own opponents."
 
 
-def _some(names: list[str]) -> str:
+def _some(names: Sequence[str]) -> str:
     more = names[MOST_NAMES:]
-    return listing(names[:MOST_NAMES] + [f"{len(more)} more"] * bool(more))
+    return listing([*names[:MOST_NAMES], *[f"{len(more)} more"] * bool(more)])

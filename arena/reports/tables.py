@@ -1,18 +1,35 @@
 """A run's standings, head-to-head results and faults, in each output format."""
 
-from collections.abc import Callable, Iterator, Sequence
-from itertools import groupby, pairwise, zip_longest
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import astuple, fields
+from itertools import groupby, pairwise
 
+from arena.options import spelled
 from arena.referee.seat import FaultKind
 from arena.reports import stage_text
 from arena.reports.formats import escaped, grid, print_csv, print_json
 from arena.reports.narration import fault_moment
-from arena.reports.summary import MOST_MATRIX_BOTS, Json, Summary
-from arena.text import count, listing, printable_lines
+from arena.runs.summary import Faults, RatingSummary, RunSummary, StageSummary, Timing
+from arena.settings.params import Params
+from arena.text import count, listing, printable_lines, shorten
+from tournaments.placing import Placing
+from tournaments.standings import Meeting, Standing
 
+Summary = RunSummary | RatingSummary
+
+MOST_MATRIX_BOTS = 10
 MOST_FAULT_GROUPS = 8
 MOST_NAMES = 5
-LEFT_ALIGNED = ("Bot", "Opponent", "Next", "Lead", "Faults", "Reached", *stage_text.BRACKET_HEADERS)
+LEFT_ALIGNED = (
+    "Bot",
+    "Opponent",
+    "Next",
+    "Lead",
+    "Faults",
+    "Reached",
+    "Parameters",
+    *stage_text.BRACKET_HEADERS,
+)
 BOUND_MARKS = {"at least": "+", "at most": "-", None: ""}
 NO_RATING = {"at least": "+infinite", "at most": "-infinite", None: "unrated"}
 LEADS = {True: "clear", False: "unsure", None: ""}
@@ -20,156 +37,182 @@ LEADS = {True: "clear", False: "unsure", None: ""}
 
 def print_summary(summary: Summary, output: str, part: str | None = None) -> None:
     """`part` is `head_to_head`, `chances` or `faults`. Without one, CSV gives the standings."""
-    data = summary.data
     if output == "json":
-        print_json(data)
+        print_json(summary.to_json())
     elif output == "csv":
-        _print_csv(data, part)
+        _print_csv(summary, part)
     else:
-        page = Page(summary, markdown=output == "markdown")
-        parts = {None: page.whole, "head_to_head": page.head_to_head, "faults": page.faults}
-        parts["chances"] = page.chances
-        print("\n\n".join(parts[part]()))
+        print(summary_text(summary, output == "markdown", part))
 
 
-def _print_csv(data: Json, part: str | None) -> None:
+def summary_text(summary: Summary, markdown: bool = False, part: str | None = None) -> str:
+    page = Page(summary.folder_word if isinstance(summary, RunSummary) else "", markdown)
+    if part == "faults" and isinstance(summary, RunSummary):
+        return "\n\n".join(page.faults(summary.faults))
+    parts = {None: page.whole, "head_to_head": page.head_to_head, "chances": page.chances}
+    return "\n\n".join(parts[part](summary))
+
+
+def summary_html(summary: Summary) -> str:
+    """For a notebook, which would otherwise set a name between dollar signs as mathematics."""
+    from markdown_it import MarkdownIt
+
+    html = MarkdownIt("js-default").render(summary_text(summary, markdown=True))
+    return f'<div class="tex2jax_ignore mathjax_ignore">\n{html}</div>'
+
+
+def _print_csv(summary: Summary, part: str | None) -> None:
     if part in ("head_to_head", "chances"):
-        keys = ["bot", "opponent", "wins", "draws", "losses", "chance_stronger"]
-        rows = data["head_to_head"]
-    elif part == "faults":
-        keys = ["bot", "kind", "count", "match", "deal", "move", "reason", "log"]
-        rows = data[part]
-    else:
-        kinds = {kind: f"{kind}_faults" for kind in FaultKind}
-        keys = ["rank", "bot", "rating", "low", "high", "bound", "pool", "matches", "wins"]
-        keys += ["draws", "losses", "mean_score"]
-        rows = data["standings"]
-        if "timing" in data:
-            keys += ["mean_ms", "max_ms", *kinds.values()]
-            rows = [
-                row | timing | {key: row["faults"].get(kind, 0) for kind, key in kinds.items()}
-                for row, timing in zip(rows, data["timing"], strict=True)
-            ]
-        keys += ["separated", "more_sets"] + ["stage"] * ("stages" in data)
-    print_csv(keys, ([row[key] for key in keys] for row in rows))
+        rows = (vars(meeting).values() for meeting in summary.head_to_head)
+        return print_csv([field.name for field in fields(Meeting)], rows)
+    keys = ["rank", "bot", "rating", "low", "high", "bound", "pool", "matches", "wins", "draws"]
+    keys, last = [*keys, "losses", "mean_score"], ["separated", "more_sets"]
+    cells = [vars(row) for row in summary.standings]
+    if isinstance(summary, RunSummary):
+        if part == "faults":
+            return print_csv([field.name for field in fields(Faults)], map(astuple, summary.faults))
+        keys += ["mean_ms", "max_ms", *(f"{kind}_faults" for kind in FaultKind)]
+        last += ["stage"] * bool(summary.stages)
+        cells = [
+            vars(row) | vars(timing) | {f"{k}_faults": row.faults.get(k, 0) for k in FaultKind}
+            for row, timing in zip(summary.standings, summary.timing, strict=True)
+        ]
+    return print_csv(keys + last, ([row[key] for key in keys + last] for row in cells))
 
 
 class Page:
-    """Each method yields paragraphs."""
+    """Each method yields paragraphs. `folder` is the run's, as it is written in a command."""
 
-    def __init__(self, summary: Summary, markdown: bool) -> None:
-        self._data, self._off_centre, self._markdown = summary.data, summary.off_centre, markdown
-        self._folder, self._stages = summary.folder, summary.stages
-        self._names = [row["bot"] for row in self._data["standings"]]
+    def __init__(self, folder: str, markdown: bool) -> None:
+        self._folder, self._markdown = folder, markdown
 
-    def whole(self) -> Iterator[str]:
-        data = self._data
-        yield self._heading(_title(data))
-        yield from self._staged() if "stages" in data else self._rated()
-        if len(self._names) > MOST_MATRIX_BOTS:
-            command = f"table {self._folder}" if "game" in data else "rate FILE"
-            command += f" --stage {data['stage']}" if "stage" in data else ""
+    def whole(self, summary: Summary) -> Iterator[str]:
+        run = summary if isinstance(summary, RunSummary) else None
+        yield self._heading(_title(summary))
+        yield from self._staged(run, run.stages) if run and run.stages else self._rated(summary)
+        if run:
+            yield from self.params(run.params)
+        if len(summary.standings) > MOST_MATRIX_BOTS:
+            command = f"table {self._folder}" if run else "rate FILE"
+            command += f" --stage {run.stage}" if run and run.stage else ""
             yield f"For each two bots: `arena {command} --head-to-head` or `--chances`"
-        elif data["head_to_head"]:
-            yield from self.head_to_head()
-        if data.get("faults"):
-            yield from self.faults(MOST_FAULT_GROUPS)
+        elif summary.head_to_head:
+            yield from self.head_to_head(summary)
+        if run and run.faults:
+            yield from self.faults(run.faults, MOST_FAULT_GROUPS)
 
-    def _rated(self, advise: bool = True) -> Iterator[str]:
-        """`advise` says what more sets would settle, which is idle where none can be added."""
-        yield from self._standings()
-        yield from self._paragraph(self._notes())
-        if advise:
-            yield from self._unsure()
+    def params(self, params: Mapping[str, Params]) -> Iterator[str]:
+        rows = [
+            [bot, shorten(", ".join(f"{key}={spelled(v)}" for key, v in own.items()), 200)]
+            for bot, own in params.items()
+        ]
+        if rows:
+            yield self._grid(["Bot", "Parameters"], rows)
 
-    def _staged(self) -> Iterator[str]:
-        data, stages = self._data, self._data["stages"]
-        if len(stages) > 1 or stages[0]["pairing"] == "knockout" or self._pools() > 1:
-            yield self._heading(
-                "Placing so far" if data["matches"] < data["planned"] else "Placing"
-            )
-            headers = ["Rank", "Bot", "Reached", "Won/drawn/lost", "ms/move", "Faults"]
-            rows = [
-                [
-                    *(str(row["rank"] or ""), row["bot"], stage_text.reached(row, stages)),
-                    *(_won_drawn_lost(row), *_conduct(row, timing)),
-                ]
-                for row, timing in zip(data["standings"], data["timing"], strict=True)
-            ]
-            yield self._grid(headers, rows)
-            yield self._text(stage_text.placing_rule(stages))
-        for stage, summary in zip_longest(stages, self._stages):
-            yield self._heading(stage_text.stage_title(stage, alone=len(stages) == 1))
-            if summary and stage["pairing"] == "knockout":
-                yield self._grid(stage_text.BRACKET_HEADERS, list(stage_text.bracket_rows(stage)))
-                yield f"For its ratings: {self._command('table', '--stage ' + str(stage['stage']))}"
-            elif summary:
-                can_grow = stage is stages[-1] and not stage["rounds"]
-                yield from Page(summary, self._markdown)._rated(can_grow)
-            yield from self._paragraph(stage_text.stage_notes(stage))
-
-    def _paragraph(self, sentences: Iterator[str]) -> Iterator[str]:
-        if lines := [self._text(sentence) for sentence in sentences]:
-            yield ("\n\n" if self._markdown else "\n").join(lines)
-
-    def head_to_head(self) -> Iterator[str]:
-        met = [m for m in self._data["head_to_head"] if m["wins"] or m["draws"] or m["losses"]]
-        if len(self._names) > MOST_MATRIX_BOTS:
+    def head_to_head(self, summary: Summary) -> Iterator[str]:
+        met = [m for m in summary.head_to_head if m.wins or m.draws or m.losses]
+        if len(summary.standings) > MOST_MATRIX_BOTS:
             yield self._heading("Head to head")
-            keys = ("bot", "opponent", "wins", "draws", "losses")
-            rows = [[str(meeting[key]) for key in keys] for meeting in met]
+            rows = [[m.bot, m.opponent, str(m.wins), str(m.draws), str(m.losses)] for m in met]
             yield self._grid(["Bot", "Opponent", "Won", "Drawn", "Lost"], rows)
         else:
             yield self._heading("Head to head: each row's won/drawn/lost against each column")
-            yield self._matrix(met, _won_drawn_lost)
+            yield self._matrix(summary, met, _won_drawn_lost)
 
-    def chances(self) -> Iterator[str]:
-        pairs = self._data["head_to_head"]
-        if len(self._names) > MOST_MATRIX_BOTS:
+    def chances(self, summary: Summary) -> Iterator[str]:
+        if len(summary.standings) > MOST_MATRIX_BOTS:
             yield self._heading("The chance that each bot is stronger than each other")
-            rows = [[pair["bot"], pair["opponent"], _chance(pair)] for pair in pairs]
+            rows = [[pair.bot, pair.opponent, _chance(pair)] for pair in summary.head_to_head]
             yield self._grid(["Bot", "Opponent", "Chance"], rows)
         else:
             yield self._heading("The chance that each row is stronger than each column")
-            yield self._matrix(pairs, _chance)
+            yield self._matrix(summary, summary.head_to_head, _chance)
 
-    def _unsure(self) -> Iterator[str]:
+    def faults(self, groups: Sequence[Faults], most: int | None = None) -> Iterator[str]:
+        yield self._heading("Faults" if groups else "No faults")
+        for group in groups[:most]:
+            first = "in" if group.count == 1 else "the first in"
+            yield self._text(
+                f"{group.bot}: {count(group.count, group.kind + ' fault')}, "
+                f"{first} match {group.match} {fault_moment(group.deal, group.move)}."
+            ) + self._detail(group)
+        if more := groups[len(groups[:most]) :]:
+            yield f"For {len(more)} more: {self._command('table', '--faults')}"
+
+    def _rated(self, summary: Summary, advise: bool = True) -> Iterator[str]:
+        """`advise` says what more sets would settle, which is idle where none can be added."""
+        yield from self._standings(summary)
+        yield from self._paragraph(_notes(summary))
+        if advise:
+            yield from self._unsure(summary.standings)
+
+    def _staged(self, run: RunSummary, stages: Sequence[StageSummary]) -> Iterator[str]:
+        if len(stages) > 1 or stages[0].is_bracket or _pools(run) > 1:
+            yield self._heading("Placing so far" if run.matches < run.planned else "Placing")
+            headers = ["Rank", "Bot", "Reached", "Won/drawn/lost", "ms/move", "Faults"]
+            rows = [
+                [
+                    *(str(row.rank or ""), row.bot, stage_text.reached(row, stages)),
+                    *(_won_drawn_lost(row), *_conduct(row, timing)),
+                ]
+                for row, timing in zip(run.standings, run.timing, strict=True)
+                if isinstance(row, Placing)
+            ]
+            yield self._grid(headers, rows)
+            yield self._text(stage_text.placing_rule(stages))
+        for stage in stages:
+            yield self._heading(stage_text.stage_title(stage, alone=len(stages) == 1))
+            if stage.alone and stage.is_bracket:
+                yield self._grid(stage_text.BRACKET_HEADERS, list(stage_text.bracket_rows(stage)))
+                yield f"For its ratings: {self._command('table', f'--stage {stage.stage}')}"
+            elif stage.alone:
+                yield from self._rated(stage.alone, advise=stage is stages[-1] and not stage.rounds)
+            yield from self._paragraph(stage_text.stage_notes(stage))
+
+    def _standings(self, summary: Summary) -> Iterator[str]:
+        standings = summary.standings
+        headers = ["Rank", "Bot", "Rating", "95% interval", "Lead", "Won/drawn/lost", "Mean score"]
+        cells = [_cells(row, summary.anchor) for row in standings]
+        if isinstance(summary, RunSummary):
+            headers += ["ms/move", "Faults"]
+            for line, row, timing in zip(cells, standings, summary.timing, strict=True):
+                line += _conduct(row, timing)
+        elif all(row.mean_score is None for row in standings):
+            headers, cells = headers[:-1], [line[:-1] for line in cells]
+        last = max(_pools(summary), 1)
+        pools = [row.pool or (1 if row.bound == "at least" else last) for row in standings]
+        for number, lines in groupby(zip(pools, cells, strict=True), lambda pair: pair[0]):
+            if last > 1:
+                yield self._heading(f"Pool {number}")
+            yield self._grid(headers, [line for _, line in lines])
+
+    def _unsure(self, standings: Sequence[Standing]) -> Iterator[str]:
         rows = [
-            [row["bot"], below["bot"], _more_sets(row["more_sets"])]
-            for row, below in pairwise(self._data["standings"])
-            if row["separated"] is False and row["low"] is not None and below["low"] is not None
+            [row.bot, below.bot, _more_sets(row.more_sets)]
+            for row, below in pairwise(standings)
+            if row.separated is False and row.low is not None and below.low is not None
         ]
         if rows:
             some = f"the first {MOST_NAMES} of {len(rows)}" if rows[MOST_NAMES:] else "these"
             yield self._heading(f"To separate {some} unsure leads, if the gaps stay as they are")
             yield self._grid(["Bot", "Next", "More sets a table"], rows[:MOST_NAMES])
 
-    def _matrix(self, meetings: list[Json], cell: Callable[[Json], str]) -> str:
-        cells = {(m["bot"], m["opponent"]): cell(m) for m in meetings}
-        numbered = [f"{number}. {name}" for number, name in enumerate(self._names, 1)]
-        narrow = sum(len(name) + 4 for name in self._names) <= 70
-        columns = self._names if narrow else [str(n) for n in range(1, len(self._names) + 1)]
+    def _matrix(
+        self, summary: Summary, meetings: Iterable[Meeting], cell: Callable[[Meeting], str]
+    ) -> str:
+        names = [row.bot for row in summary.standings]
+        cells = {(meeting.bot, meeting.opponent): cell(meeting) for meeting in meetings}
+        narrow = sum(len(name) + 4 for name in names) <= 70
+        columns = names if narrow else [str(number) for number in range(1, len(names) + 1)]
         rows = [
-            [name if narrow else label, *(cells.get((name, other), "") for other in self._names)]
-            for name, label in zip(self._names, numbered, strict=True)
+            [name if narrow else f"{n}. {name}", *(cells.get((name, other), "") for other in names)]
+            for n, name in enumerate(names, 1)
         ]
         return grid(["", *columns], rows, [""], self._markdown)
 
-    def faults(self, most: int | None = None) -> Iterator[str]:
-        groups = self._data["faults"]
-        yield self._heading("Faults" if groups else "No faults")
-        for group in groups[:most]:
-            first = "in" if group["count"] == 1 else "the first in"
-            yield self._text(
-                f"{group['bot']}: {count(group['count'], group['kind'] + ' fault')}, "
-                f"{first} match {group['match']} {fault_moment(group['deal'], group['move'])}."
-            ) + self._detail(group)
-        if more := groups[len(groups[:most]) :]:
-            yield f"For {len(more)} more: {self._command('table', '--faults')}"
-
-    def _detail(self, group: Json) -> str:
-        reason, log = self._text(f"It {group['reason']}."), printable_lines(group["log"])
-        again = f"To play it again: {self._command('play', group['match'])}"
+    def _detail(self, group: Faults) -> str:
+        reason, log = self._text(f"It {group.reason}."), printable_lines(group.log)
+        again = f"To play it again: {self._command('play', group.match)}"
         if self._markdown:
             return "\n".join([f" {reason} {again}", *[""] * bool(log), *(f"    {x}" for x in log)])
         return "\n".join(["", f"  {reason}", *(f"  | {line}" for line in log), f"  {again}"])
@@ -177,53 +220,9 @@ class Page:
     def _command(self, name: str, rest: str) -> str:
         return self._text(f"arena {name} {self._folder} {rest}")
 
-    def _standings(self) -> Iterator[str]:
-        standings = self._data["standings"]
-        headers = ["Rank", "Bot", "Rating", "95% interval", "Lead", "Won/drawn/lost", "Mean score"]
-        cells = [_cells(row, self._data["anchor"]) for row in standings]
-        if "timing" in self._data:
-            headers += ["ms/move", "Faults"]
-            for line, row, timing in zip(cells, standings, self._data["timing"], strict=True):
-                line += _conduct(row, timing)
-        elif all(row["mean_score"] is None for row in standings):
-            headers, cells = headers[:-1], [line[:-1] for line in cells]
-        last = max(self._pools(), 1)
-        pools = [row["pool"] or (1 if row["bound"] == "at least" else last) for row in standings]
-        for number, lines in groupby(zip(pools, cells, strict=True), lambda pair: pair[0]):
-            if last > 1:
-                yield self._heading(f"Pool {number}")
-            yield self._grid(headers, [line for _, line in lines])
-
-    def _pools(self) -> int:
-        return int(max(row["pool"] or 0 for row in self._data["standings"]))
-
-    def _notes(self) -> Iterator[str]:
-        rows = self._data["standings"]
-        if any(row["separated"] is not None for row in rows):
-            yield "Lead: whether the results separate a bot from the next, with 95% confidence."
-        for row in rows:
-            if row["bot"] == self._data["anchor"]:
-                yield (
-                    f"The anchor {row['bot']} is unrated, so ratings average 1500."
-                    if row["rating"] is None
-                    else f"{row['bot']} is fixed at 1500: intervals are of the gap to it."
-                )
-        if any(row["bound"] and row["rating"] is not None for row in rows):
-            yield "A rating marked + or - is a bound: that bot never lost, or never scored."
-        if self._off_centre:
-            others = self._off_centre[MOST_NAMES:]
-            names = self._off_centre[:MOST_NAMES] + [f"{len(others)} more"] * bool(others)
-            yield f"Ratings average 1500 without {listing(names)}, whose place is less sure."
-        unrated = any(row["rating"] is None for row in rows)
-        if unrated and not self._data["prior"]:
-            yield "With no prior, a rating needs results both ways. To rate all, use --prior 1."
-        elif unrated:
-            yield "An unrated bot has no result against another bot in a complete set."
-        if any(row["rating"] is not None and row["low"] is None for row in rows):
-            yield "An interval needs at least two complete sets."
-        if self._pools() > 1:
-            why = "never met" if self._data["prior"] else "never met, or one always won"
-            yield f"Warning: the pools {why}, so ratings compare only within a pool."
+    def _paragraph(self, sentences: Iterator[str]) -> Iterator[str]:
+        if lines := [self._text(sentence) for sentence in sentences]:
+            yield ("\n\n" if self._markdown else "\n").join(lines)
 
     def _heading(self, text: str) -> str:
         return f"## {self._text(text)}" if self._markdown else self._text(text)
@@ -235,34 +234,69 @@ class Page:
         return grid(headers, rows, LEFT_ALIGNED, self._markdown)
 
 
-def _title(data: Json) -> str:
-    matches = count(data["matches"], "match")
-    if "game" not in data:
-        return f"{count(len(data['standings']), 'bot')}: {matches}"
-    stage = f", stage {data['stage']}" if "stage" in data else ""
-    unfinished = f" of {data['planned']:,} planned" if data["matches"] < data["planned"] else ""
+def _title(summary: Summary) -> str:
+    matches = count(summary.matches, "match")
+    if isinstance(summary, RatingSummary):
+        return f"{count(len(summary.standings), 'bot')}: {matches}"
+    stage = f", stage {summary.stage}" if summary.stage else ""
+    unfinished = f" of {summary.planned:,} planned" if summary.matches < summary.planned else ""
     return (
-        f"{data['game']}, {data['options']['players']} players{stage}: "
-        f"{matches}{unfinished}, {count(data['decisions'], 'decision')}"
+        f"{summary.game}, {summary.options['players']} players{stage}: "
+        f"{matches}{unfinished}, {count(summary.decisions, 'decision')}"
     )
 
 
-def _cells(row: Json, anchor: str | None) -> list[str]:
-    rating, bound = row["rating"], row["bound"]
-    interval = "" if row["low"] is None else f"{row['low']:.0f} to {row['high']:.0f}"
+def _pools(summary: Summary) -> int:
+    return max(row.pool or 0 for row in summary.standings)
+
+
+def _notes(summary: Summary) -> Iterator[str]:
+    rows = summary.standings
+    if any(row.separated is not None for row in rows):
+        yield "Lead: whether the results separate a bot from the next, with 95% confidence."
+    if isinstance(summary, RunSummary) and summary.cards == "common":
+        yield "Every table had the same cards, so a set counts once, however many played it."
+    for row in rows:
+        if row.bot == summary.anchor:
+            yield (
+                f"The anchor {row.bot} is unrated, so ratings average 1500."
+                if row.rating is None
+                else f"{row.bot} is fixed at 1500: intervals are of the gap to it."
+            )
+    if any(row.bound and row.rating is not None for row in rows):
+        yield "A rating marked + or - is a bound: that bot never lost, or never scored."
+    if off_centre := [row.bot for row in rows if row.in_centre is False]:
+        others = off_centre[MOST_NAMES:]
+        names = off_centre[:MOST_NAMES] + [f"{len(others)} more"] * bool(others)
+        yield f"Ratings average 1500 without {listing(names)}, whose place is less sure."
+    unrated = any(row.rating is None for row in rows)
+    if unrated and not summary.prior:
+        yield "With no prior, a rating needs results both ways. To rate all, use --prior 1."
+    elif unrated:
+        yield "An unrated bot has no result against another bot in a complete set."
+    if any(row.rating is not None and row.low is None for row in rows):
+        yield "An interval needs at least two complete sets."
+    if _pools(summary) > 1:
+        why = "never met" if summary.prior else "never met, or one always won"
+        yield f"Warning: the pools {why}, so ratings compare only within a pool."
+
+
+def _cells(row: Standing, anchor: str | None) -> list[str]:
+    rating, bound = row.rating, row.bound
+    interval = "" if row.low is None else f"{row.low:.0f} to {row.high:.0f}"
     return [
-        str(row["rank"] or ""),
-        row["bot"],
+        str(row.rank or ""),
+        row.bot,
         NO_RATING[bound] if rating is None else f"{rating:.0f}{BOUND_MARKS[bound]}",
-        "anchor" if row["bot"] == anchor and rating is not None else interval,
-        LEADS[row["separated"]],
+        "anchor" if row.bot == anchor and rating is not None else interval,
+        LEADS[row.separated],
         _won_drawn_lost(row),
-        "" if row["mean_score"] is None else f"{row['mean_score']:.1f}",
+        "" if row.mean_score is None else f"{row.mean_score:.1f}",
     ]
 
 
-def _chance(pair: Json) -> str:
-    if (chance := pair["chance_stronger"]) is None:
+def _chance(pair: Meeting) -> str:
+    if (chance := pair.chance_stronger) is None:
         return ""
     return ">99%" if chance > 0.99 else "<1%" if chance < 0.01 else f"{chance:.0%}"
 
@@ -272,12 +306,12 @@ def _more_sets(sets: int | None) -> str:
     return "too close to say" if sets is None else f"about {round(sets, 2 - len(str(sets))):,}"
 
 
-def _conduct(row: Json, timing: Json) -> list[str]:
+def _conduct(row: Standing, timing: Timing) -> list[str]:
     return [
-        "" if timing["mean_ms"] is None else f"{timing['mean_ms']:.2f}",
-        ", ".join(f"{times} {kind}" for kind, times in row["faults"].items()) or "none",
+        "" if timing.mean_ms is None else f"{timing.mean_ms:.2f}",
+        ", ".join(f"{times} {kind}" for kind, times in row.faults.items()) or "none",
     ]
 
 
-def _won_drawn_lost(row: Json) -> str:
-    return f"{row['wins']}/{row['draws']}/{row['losses']}"
+def _won_drawn_lost(row: Standing | Meeting) -> str:
+    return f"{row.wins}/{row.draws}/{row.losses}"

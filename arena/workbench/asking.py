@@ -5,21 +5,19 @@ from dataclasses import dataclass, field
 
 from arena.errors import InputError
 from arena.games.base import Game, Move
+from arena.json_form import JsonForm
 from arena.referee.clock import Bank, Clock
 from arena.referee.record import Record
 from arena.referee.referee import start_message
 from arena.referee.replay import steps
 from arena.referee.seat import FaultError, FaultKind, Seat
-from arena.reports.formats import print_json
-from arena.reports.narration import seat_names
-from arena.text import count, printable, printable_lines
-from arena.workbench.drawing import draw_table, move_in_words
+from arena.text import count
 from protocol import messages, moves
 from protocol.codec import Message, ProtocolError, quote
 
 
 @dataclass
-class Answer:
+class Answer(JsonForm):
     seat: int
     turn: Message
     recorded: Move | None
@@ -49,7 +47,7 @@ def ask_again(game: Game, record: Record, number: int, answer: Answer, bot: Seat
     clock, at = Clock(**record.clock), "before the match"
     try:
         bot.prepare(clock.start_ms)
-        start = start_message(game, clock, record.seed, answer.seat)
+        start = start_message(game, clock, record.seed, answer.seat, bot.params)
         messages.read_ok(_ask(bot, start, clock.start_ms)[0], "start")
         for seat, made, turn in _turns(game, record):
             if seat != answer.seat:
@@ -85,24 +83,3 @@ def _turns(game: Game, record: Record) -> Iterator[tuple[int, int, Message]]:
             events, time_ms = match.take_events(seat), banks[seat].time_ms
             yield seat, made, messages.turn(events, match.view(seat), match.legal(), time_ms)
             banks[seat].spend(sum(record.times_us[made : made + 1]))
-
-
-def print_answer(record: Record, number: int, answer: Answer, as_json: bool) -> None:
-    if as_json:
-        print_json(vars(answer))
-        return
-    view, names = answer.turn["view"], seat_names(record)
-    lines = [f"Move {number}, in deal {view['deal']}, was {names[answer.seat]}'s:", ""]
-    lines += [f"  | {line}" for line in draw_table(record.game, view, answer.seat, names)]
-    then = move_in_words(record.game, answer.recorded, view) if answer.recorded else "a fault"
-    now = f"a fault: it {answer.fault}"
-    if answer.move:
-        verdict = "the same" if answer.move == answer.recorded else "different"
-        now = f"{move_in_words(record.game, answer.move, view)} ({verdict}; {answer.ms:,.1f} ms)"
-    lines += ["", f"Then: {then}", f"Now:  {now}"]
-    lines += [f"      note: {line}" for line in printable_lines(answer.note or "")]
-    lines += [f"      | {line}" for line in printable_lines(answer.output)]
-    if answer.earlier_changes:
-        changes = ", ".join(map(str, answer.earlier_changes))
-        lines.append(f"It would also have chosen otherwise at move {changes}.")
-    print("\n".join(map(printable, lines)))

@@ -10,6 +10,7 @@ import zmq
 from arena.hosting.process_seat import Tap
 from arena.hosting.zmq_channel import ZmqChannel
 from arena.referee.seat import FaultError, FaultKind, Seat
+from arena.settings.params import Params
 from protocol import ENDPOINT_VARIABLE, TOKEN_VARIABLE, messages
 from protocol.codec import Message
 
@@ -21,8 +22,8 @@ BYE_MS = 500
 
 
 class AttachedSeat(Seat):
-    def __init__(self, name: str, tap: Tap, say: Callable[[str], None]) -> None:
-        self._name, self._tap, self._say = name, tap, say
+    def __init__(self, name: str, params: Params, tap: Tap, say: Callable[[str], None]) -> None:
+        self._name, self.params, self._tap, self._say = name, params, tap, say
         self._channel = ZmqChannel(public=True, token=TOKEN)
         listener = _listen()
         self._endpoint = f"tcp://127.0.0.1:{listener.getsockname()[1]}"

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from arena.displays import display_of
 from arena.games.base import Event, Game
 from arena.referee.seat import Seat
 from arena.text import printable
-from arena.workbench.drawing import draw_table, move_in_words
 from protocol.codec import Message
 
 
@@ -19,11 +19,10 @@ class HumanSeat(Seat):
         _show(line for event in message.get("events", ()) for line in self._told(event))
         if message["type"] != "turn":
             return {"type": "ok"}, 0
-        game, view, legal = self._game.name, message["view"], message["legal"]
-        _show(
-            ["", *(f"  | {line}" for line in draw_table(game, view, self._seat, self._names)), ""]
-        )
-        _show(f"{n:>4}. {move_in_words(game, move, view)}" for n, move in enumerate(legal, 1))
+        display, view, legal = display_of(self._game), message["view"], message["legal"]
+        table = display.table_lines(view, self._seat, self._names)
+        _show(["", *(f"  | {line}" for line in table), ""])
+        _show(f"{n:>4}. {display.move_in_words(move, view)}" for n, move in enumerate(legal, 1))
         return {"type": "move", "move": _choose(len(legal))}, 0
 
     def _told(self, event: Event) -> Iterator[str]:

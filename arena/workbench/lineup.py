@@ -2,23 +2,31 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from arena.errors import InputError, suggest
 from arena.games.base import Game
 from arena.hosting.entries import Entry, find_entries
-from arena.hosting.snapshot import snapshot_of
 from arena.options import Given
 from arena.referee.record import Record
-from arena.running.folder import Run
+from arena.runs.folder import RunFolder
+from arena.settings.params import GivenParams, Params, with_params
 from tournaments.outcomes import MatchKey
 
 HUMAN, ATTACH = "human", "attach"
 PARTNER = "greedy"
 
-Player = Entry | str
-"""A bot, or the word `human` or `attach`."""
+
+@dataclass(frozen=True)
+class OpenSeat:
+    """One that the arena starts no bot for. Its name is `human` or `attach`."""
+
+    name: str
+    params: Params = field(default_factory=dict)
+
+
+Player = Entry | OpenSeat
 
 
 @dataclass(frozen=True)
@@ -28,8 +36,17 @@ class Lineup:
     """By seat."""
 
     def __post_init__(self) -> None:
-        if self.players.count(HUMAN) > 1:
+        if self.humans > 1:
             raise InputError("Only one human can play: two would see each other's cards.")
+
+    @property
+    def humans(self) -> int:
+        return sum(isinstance(each, OpenSeat) and each.name == HUMAN for each in self.players)
+
+    @property
+    def side_params(self) -> list[Params]:
+        """Those of each side's first seat."""
+        return [self.players[seats[0]].params for seats in self.game.sides]
 
     @property
     def entries(self) -> list[Entry]:
@@ -37,7 +54,7 @@ class Lineup:
 
     @property
     def seat_names(self) -> list[str]:
-        names = list(map(_name, self.players))
+        names = [player.name for player in self.players]
         times = Counter(names)
         return [name if times[name] == 1 else f"{name}[{seat}]" for seat, name in enumerate(names)]
 
@@ -45,11 +62,13 @@ class Lineup:
     def side_names(self) -> list[str]:
         if len(self.game.sides) == len(self.players):
             return self.seat_names
-        partners = ((_name(self.players[seat]) for seat in side) for side in self.game.sides)
+        partners = ((self.players[seat].name for seat in side) for side in self.game.sides)
         return ["+".join(dict.fromkeys(names)) for names in partners]
 
 
-def line_up(game: Game, specs: Sequence[Given], warn: Callable[[str], None]) -> Lineup:
+def line_up(
+    game: Game, specs: Sequence[Given], params: GivenParams, warn: Callable[[str], None]
+) -> Lineup:
     """There is a spec for each side, or for each seat."""
     sides = len(game.sides)
     if len(specs) not in (sides, game.players):
@@ -63,7 +82,10 @@ def line_up(game: Game, specs: Sequence[Given], warn: Callable[[str], None]) -> 
     if len(entries) != len(bots):
         raise InputError("A pattern matches several bots. Name one bot for each side.")
     found = iter(entries)
-    players = [spec.value if spec.value in (HUMAN, ATTACH) else next(found) for spec in specs]
+    players: list[Player] = [
+        OpenSeat(s.value) if s.value in (HUMAN, ATTACH) else next(found) for s in specs
+    ]
+    players = with_params(players, params)
     if len(players) == game.players:
         return Lineup(game, players)
     return _by_side(game, players)
@@ -73,7 +95,7 @@ def _by_side(game: Game, players: Sequence[Player]) -> Lineup:
     """A bot fills its side's seats. A human or an attached bot takes one, and gets a partner."""
     (partner,) = find_entries([Given(PARTNER, "")], Path(), print)
     seated = {
-        seat: partner if isinstance(player, str) and seat != side[0] else player
+        seat: partner if isinstance(player, OpenSeat) and seat != side[0] else player
         for player, side in zip(players, game.sides, strict=True)
         for seat in side
     }
@@ -81,31 +103,27 @@ def _by_side(game: Game, players: Sequence[Player]) -> Lineup:
 
 
 def stored_lineup(
-    run: Run,
+    run: RunFolder,
     game: Game,
     key: MatchKey,
     record: Record,
     swaps: Sequence[str],
+    params: GivenParams,
     warn: Callable[[str], None],
 ) -> Lineup:
     """A stored match's own bots, but for those that a `NAME=BOT` replaces."""
-    stored = run.store.bots()
-    digests = {stored[bot].name: stored[bot].digest for bot in run.store.table(key.table).bots}
+    bots = run.store.bots_at(key.table)
     players: dict[str, Player] = {}
     for swap in swaps:
-        name = max((name for name in digests if swap.startswith(f"{name}=")), key=len, default="")
+        name = max((name for name in bots if swap.startswith(f"{name}=")), key=len, default="")
         if not name:
-            hint = suggest(swap.partition("=")[0], digests)
+            hint = suggest(swap.partition("=")[0], bots)
             raise InputError(f"{swap}: write NAME=BOT, with the name of a bot in {key}. {hint}")
-        bot = swap[len(name) + 1 :]
-        found = [] if bot in (HUMAN, ATTACH) else find_entries([Given(bot, swap)], Path(), warn)
-        players[name] = replace(found[0], name=name) if found else bot
-    for name in digests.keys() - players.keys():
-        if not run.is_intact(digests[name]):
-            raise InputError(f"The run's copy of {name} is missing or altered. Add {name}=BOT.")
-        players[name] = Entry(name, snapshot_of(run.frozen(digests[name])), digests[name])
-    return _by_side(game, [players[name] for name in record.bots])
-
-
-def _name(player: Player) -> str:
-    return player.name if isinstance(player, Entry) else player
+        if (word := swap[len(name) + 1 :]) in (HUMAN, ATTACH):
+            players[name] = OpenSeat(word, bots[name].params)
+        else:
+            entry = find_entries([Given(word, swap)], Path(), warn)[0]
+            players[name] = replace(entry, name=name, params=bots[name].params)
+    for name in bots.keys() - players.keys():
+        players[name] = run.entry(bots[name], f"Add {name}=BOT.")
+    return _by_side(game, with_params([players[name] for name in record.bots], params))

@@ -4,23 +4,33 @@ import json
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack, closing
 from pathlib import Path
+from typing import Protocol
 
+from arena.execution.single import private_table
+from arena.games.match import Match
 from arena.hosting.entries import Entry
 from arena.hosting.process_seat import ProcessSeat, Tap
+from arena.progress import Reporter
 from arena.referee.record import Record
 from arena.referee.referee import Referee
 from arena.referee.seat import Seat
-from arena.reports.live import LiveShow
-from arena.running.settings import Settings
-from arena.running.single import private_table
+from arena.settings.settings import Settings
 from arena.workbench.attach import AttachedSeat
 from arena.workbench.human import HumanSeat
 from arena.workbench.lineup import HUMAN, Lineup
 from protocol.codec import Message, tidy_move
 
 
+class Spectator(Protocol):
+    def echo(self, seat: int, data: bytes) -> None:
+        """What a seat's bot has printed."""
+
+    def watch(self, match: Match, record: Record) -> None:
+        """The match has moved on."""
+
+
 class SeatTap(Tap):
-    def __init__(self, seat: int, show: LiveShow | None, trace: Callable[[str], None] | None):
+    def __init__(self, seat: int, show: Spectator | None, trace: Callable[[str], None] | None):
         self._seat, self._show, self._trace = seat, show, trace
 
     def printed(self, data: bytes) -> None:
@@ -44,21 +54,23 @@ def play_single(
     lineup: Lineup,
     seed: bytes,
     secrets: Iterable[Path],
-    show: LiveShow | None,
-    say: Callable[[str], None],
+    show: Spectator | None,
+    reporter: Reporter,
     trace: bool,
 ) -> Record:
-    names = lineup.seat_names
+    names, say = lineup.seat_names, reporter.say
     with ExitStack() as stack:
-        venue, programs = stack.enter_context(private_table(settings, lineup.entries, secrets, say))
+        table = private_table(settings, lineup.entries, secrets, reporter)
+        conditions, programs = stack.enter_context(table)
         seats: list[Seat] = []
         for seat, player in enumerate(lineup.players):
             tap = SeatTap(seat, show, say if trace else None)
             if isinstance(player, Entry):
-                seats.append(stack.enter_context(ProcessSeat(programs.pop(0), venue, tap)))
-            elif player == HUMAN:
+                seats.append(stack.enter_context(ProcessSeat(programs.pop(0), conditions, tap)))
+            elif player.name == HUMAN:
                 seats.append(HumanSeat(lineup.game, seat, names, lineup.side_names))
             else:
-                seats.append(stack.enter_context(closing(AttachedSeat(names[seat], tap, say))))
+                attached = AttachedSeat(names[seat], player.params, tap, say)
+                seats.append(stack.enter_context(closing(attached)))
         watch = show.watch if show else None
         return Referee(settings.terms, seed, lineup.side_names, seats, watch).play()

@@ -8,12 +8,12 @@ from assignments import CLOCK, COMPLIANCE, FAULTS, PROBE, assignment, graded, sc
 from commanding import ROOT, arena, start_arena, wait_for, write
 from downloads import ABSENT, CLASS, CODE, canvas, moodle
 
-from arena.classroom.expectations import Expectations
 from arena.classroom.grading.assignment import read_assignment
 from arena.classroom.grading.entrants import find_opponents
 from arena.classroom.grading.evidence import Played
-from arena.classroom.intake import import_submissions
 from arena.hosting.sandbox import landlock
+from arena.intake.expectations import Expectations
+from arena.intake.importing import import_submissions
 
 # It plays as "captures" does, so those who do too score exactly one half on duplicate deals.
 TEACHERS = (
@@ -174,7 +174,7 @@ def test_a_broken_opponent_gives_nobody_points(here, refused):
 
 
 def test_the_worked_assignment_is_sound():
-    worked = read_assignment(ROOT / "tournaments/assignment/seep.toml")
+    worked = read_assignment(ROOT / "tournaments/examples/assignment/seep.toml")
     assert worked.out_of == 20
     assert len(find_opponents(worked, pytest.fail)) == 3
 

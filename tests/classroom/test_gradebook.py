@@ -1,9 +1,9 @@
 import pytest
 from downloads import canvas, moodle
 
-from arena.classroom.gradebook import fill_gradebook, read_gradebook
-from arena.classroom.roster import Entrant
+from arena.classroom.gradebook.filling import fill_gradebook, read_gradebook
 from arena.errors import InputError
+from arena.intake.roster import Entrant
 
 CANVAS = (
     'Student,ID,Bot (7)\n,,Manual Posting\n  Points Possible,,20.00\n"Élève 01",1,{}\n'

@@ -16,7 +16,8 @@ from commanding import FIRST_MOVE, arena, strict_json, write
 from arena.classroom.gradescope import confinement
 from arena.errors import ArenaError
 from arena.hosting.sandbox import landlock
-from arena.hosting.sandbox.choice import Confinement, choose_sandbox
+from arena.hosting.sandbox.choice import choose_sandbox
+from arena.settings.limits import Confinement
 
 SYSTEM_PYTHON = Path(f"/usr/bin/python3.{sys.version_info.minor}")
 PACKAGES = Path(msgpack.__file__).parent.parent

@@ -7,10 +7,10 @@ import pytest
 from commanding import ONE_DEAL, arena, by_bot, run_json, strict_json, write
 from downloads import CLASS, CODE, STARTER, canvas, moodle, tarred, zipped
 
-from arena.classroom.expectations import Expectations
-from arena.classroom.intake import import_submissions
-from arena.classroom.roster import read_roster
 from arena.hosting.manifest import read_manifest
+from arena.intake.expectations import Expectations
+from arena.intake.importing import import_submissions
+from arena.intake.roster import read_roster
 
 BOT = CODE["first"]
 

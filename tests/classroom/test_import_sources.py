@@ -11,12 +11,12 @@ import pytest
 from commanding import write
 from downloads import CLASS, CODE, canvas, tarred, zipped
 
-from arena.classroom import download, intake, limits
-from arena.classroom.expectations import Expectations, read_expectations
-from arena.classroom.roster import read_roster
 from arena.errors import InputError
 from arena.hosting.manifest import read_manifest
 from arena.hosting.starters import STARTERS, write_starter
+from arena.intake import download, importing, limits
+from arena.intake.expectations import Expectations, read_expectations
+from arena.intake.roster import read_roster
 from arena.reports.intake import print_intake
 
 BOT = CODE["first"]
@@ -24,7 +24,7 @@ BOT = CODE["first"]
 
 def take(source, expected=None, warn=print):
     out = source.parent / "out"
-    rows = intake.import_submissions(source, out, expected or Expectations(), warn)
+    rows = importing.import_submissions(source, out, expected or Expectations(), warn)
     return {row.entrant.id: row.entrant for row in rows}
 
 
@@ -160,7 +160,7 @@ def test_too_many_entrants(here, monkeypatch):
 
 
 def test_an_import_stops_at_its_whole_size_and_keeps_what_it_has(here, monkeypatch):
-    monkeypatch.setattr(intake, "MOST_IMPORT_BYTES", 2 * len(BOT))
+    monkeypatch.setattr(importing, "MOST_IMPORT_BYTES", 2 * len(BOT))
     with pytest.raises(InputError, match="stops at c"):
         take(zip_of(here, {f"{name}.py": BOT for name in "abc"}))
     assert [entrant.bot for entrant in read_roster(here / "out")] == ["a", "b"]
@@ -169,8 +169,10 @@ def test_an_import_stops_at_its_whole_size_and_keeps_what_it_has(here, monkeypat
 
 def test_names_stay_text_in_csv_and_markdown(here, capsys):
     source = zip_of(here, {"=A1|<b>_7_assignsubmission_file/bot.py": "def move(turn)"})
-    rows = intake.import_submissions(source, here / "out", Expectations(), print)
-    rows += intake.import_submissions(canvas(here, CLASS[:1])[0], here / "o", Expectations(), print)
+    rows = importing.import_submissions(source, here / "out", Expectations(), print)
+    rows += importing.import_submissions(
+        canvas(here, CLASS[:1])[0], here / "o", Expectations(), print
+    )
     print_intake(rows, here / "out", "csv")
     table = csv.DictReader(io.StringIO(capsys.readouterr().out))
     assert [(row["name"], row["verdict"], row["late"]) for row in table] == [

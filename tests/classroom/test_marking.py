@@ -4,14 +4,14 @@ import pytest
 from assignments import CLOCK, FAULTS, assignment, score
 from downloads import canvas
 
-from arena.classroom.gradebook import read_gradebook
+from arena.classroom.gradebook.filling import read_gradebook
+from arena.classroom.gradebook.handback import hand_back
 from arena.classroom.grading.assignment import read_assignment
 from arena.classroom.grading.entrants import find_opponents
 from arena.classroom.grading.evidence import Evidence, Played
-from arena.classroom.grading.handback import hand_back
 from arena.classroom.grading.marking import Grade, Mark, grade_of, interval_of
 from arena.classroom.grading.rubric import Criterion, Kind
-from arena.classroom.roster import Entrant
+from arena.intake.roster import Entrant
 
 STUDENT = Entrant("canvas", "4001", "Student 01", "student01")
 

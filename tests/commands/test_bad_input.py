@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 from commanding import write
 
-from arena.running.settings import request_from_file, settle
+from arena.settings.request import request_from_file, settle
 
 TWO = "run seep random greedy"
 HEAD = 'game = "seep"\nbots = ["random", "greedy"]\n'

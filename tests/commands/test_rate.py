@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 from arena.cli.app import app
-from arena.reports.formats import print_csv, unguarded
+from arena.reports.formats import print_csv
+from arena.spreadsheet import unguarded
 
 PLAIN = "match,bot,rank\n1,Zoë,1\n1,b,2\n2,Zoë,1\n2,b,1\n3,b,1\n3,Zoë,2\n4,Zoë,1\n4,b,2\n"
 HEADER, *ROWS = PLAIN.splitlines(keepends=True)

@@ -21,10 +21,10 @@ from commanding import (
 )
 from playing import random_deal
 
+from arena.displays import display_of
 from arena.games.cards import DECK
 from arena.games.catalogue import GAMES
 from arena.games.setup import with_options
-from arena.workbench.drawing import draw_table, move_in_words
 
 SEEP = ("--game", "seep", *ONE_DEAL)
 STALE = """
@@ -83,8 +83,8 @@ def test_every_position_can_be_drawn_and_its_moves_read_differently(game):
         for match in random_deal(rules, seed):
             if (seat := match.seat) is not None and random.Random(len(match.told)).random() < 0.5:
                 view = match.view(seat)
-                assert "Your hand" in draw_table(game, view, seat, "abcd")[-1]
-                words = [move_in_words(game, move, view) for move in match.legal()]
+                assert "Your hand" in display_of(match.game).table_lines(view, seat, "abcd")[-1]
+                words = [display_of(match.game).move_in_words(move, view) for move in match.legal()]
                 assert len(set(words)) == len(words)
 
 

@@ -3,12 +3,12 @@
 import pytest
 from commanding import code_blocks
 
-from arena.checking.conformance import Rule, check_game, variations
+from arena.checking.game_check import Rule, check_game, variations
 from arena.games.catalogue import GAMES
 from arena.games.saskop.deal import SaskopDeal
 from arena.games.seep.deal import SeepDeal
 from arena.games.shedding.deal import SheddingDeal
-from arena.running.game_source import GameSource
+from arena.settings.game_source import GameSource
 
 (TRICKS,) = code_blocks("docs/own-game.md", "python")
 

@@ -21,7 +21,8 @@ from seating import matches, sandbox_at
 
 from arena.errors import ArenaError
 from arena.hosting.sandbox import landlock, seccomp
-from arena.hosting.sandbox.choice import Confinement, choose_sandbox, describe
+from arena.hosting.sandbox.choice import choose_sandbox, describe
+from arena.settings.limits import Confinement
 
 pytestmark = pytest.mark.skipif(not seccomp.is_supported(), reason="confinement needs 64-bit Linux")
 

@@ -7,10 +7,10 @@ import pytest
 from commanding import FIRST_MOVE, ONE_DEAL, ROOT, by_bot, exported, run_json, wire_bot, write
 from seating import matches, play_deal, program_of, sandbox_at
 
+from arena.execution.cores import pinned, usable_cores
 from arena.hosting import stopwatch
-from arena.hosting.limits import Limits
-from arena.hosting.process_seat import ProcessSeat, Venue
-from arena.running.cores import pinned, usable_cores
+from arena.hosting.process_seat import ProcessSeat, TableConditions
+from arena.settings.limits import Limits
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="these limits need Linux")
 
@@ -169,7 +169,7 @@ def move(turn):
 
 @pytest.mark.parametrize("level", ["bubblewrap", "landlock", "none"])
 def test_a_busy_bot_and_its_detached_child_are_suspended_and_keep_to_their_core(here, level):
-    venue, used = Venue(sandbox_at(level), Limits()), []
+    conditions, used = TableConditions(sandbox_at(level), Limits()), []
     thinker = write(
         "thinker.py", "import time\ndef move(turn):\n    time.sleep(0.03)\n    return 0"
     )
@@ -183,8 +183,8 @@ def test_a_busy_bot_and_its_detached_child_are_suspended_and_keep_to_their_core(
 
     with (
         pinned(usable_cores()[0]),
-        ProcessSeat(program_of(write("busy.py", BUSY), venue), venue) as busy,
-        Watched(program_of(thinker, venue), venue) as other,
+        ProcessSeat(program_of(write("busy.py", BUSY), conditions), conditions) as busy,
+        Watched(program_of(thinker, conditions), conditions) as other,
     ):
         record = play_deal([busy, other])
     assert (record.faults, set(record.notes.values())) == ([], {"1"})

@@ -9,9 +9,10 @@ from pathlib import Path
 import pytest
 from commanding import ONE_DEAL, arena, exported, strict_json, write
 
+from arena.api.trust import stored_settings
 from arena.checking.verification import verify_run
 from arena.referee.record import Record
-from arena.running.folder import reading
+from arena.runs.folder import reading
 from tournaments.store import seal_of
 
 MATCH = "table_id = 2 AND set_number = 2 AND rotation = 1"
@@ -53,7 +54,7 @@ def execute(run, sql, *values):
 
 def problems(run, digest=None):
     with reading(run) as stored:
-        checks = verify_run(stored, stored.settings(), digest, None)
+        checks = verify_run(stored, stored_settings(stored), digest, None)
     return "\n".join(check.detail for check in checks if not check.passed)
 
 

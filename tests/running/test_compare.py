@@ -4,9 +4,10 @@ from statistics import fmean
 import pytest
 from commanding import ONE_DEAL, arena, strict_json, write
 
+from arena.api.trust import stored_settings
 from arena.checking.verification import verify_run
-from arena.running.comparing import in_order
-from arena.running.folder import reading, writing
+from arena.runs.comparing import in_order
+from arena.runs.folder import reading, writing
 from tournaments.outcomes import MatchKey, Outcome
 
 WIDE = ("--elo1", 100, "--seed", 1, *ONE_DEAL)
@@ -19,7 +20,7 @@ def compare(*words, status):
 
 def verified_records(folder):
     with reading(Path(folder)) as run:
-        assert all(check.passed for check in verify_run(run, run.settings(), None, None))
+        assert all(check.passed for check in verify_run(run, stored_settings(run), None, None))
         return dict(run.records())
 
 

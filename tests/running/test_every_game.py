@@ -10,8 +10,8 @@ import pytest
 from commanding import ONE_DEAL, ROOT, arena, code_blocks, exported, run_json, write
 
 from arena.games.catalogue import GAMES
-from arena.running.seeds import seating
-from tournaments.pairings import round_robin
+from arena.runs.seeds import seating
+from tournaments.round_robin import round_robin
 from tournaments.store import Bot
 
 (TRICKS,) = code_blocks("docs/own-game.md", "python")

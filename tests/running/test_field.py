@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from commanding import ONE_DEAL, arena, by_bot, exported, run_json, strict_json, write
 
-from tournaments.pairings import added_tables
+from tournaments.round_robin import added_tables
 
 COMMON = ("--sets", 1, "--seed", 1, *ONE_DEAL)
 CLASS = ("seep", "greedy", "e/*", *COMMON, "--out", "r")

@@ -20,7 +20,7 @@ from commanding import (
     write,
 )
 
-from arena.running.cores import claim_cores, usable_cores
+from arena.execution.cores import claim_cores, usable_cores
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs /proc and core pinning")
 
@@ -72,7 +72,7 @@ def test_a_killed_workers_batch_is_played_again_and_no_bot_is_blamed(here):
     words = ("seep", write("bot.py", SLOW), "random", "--sets", 2, "--seed", 1, *ONE_DEAL)
     process = start_arena("run", *words, "--format", "json")
     wait_for(lambda: family(process, "bot.py"))
-    family(process, "running.worker")[0].kill()
+    family(process, "execution.worker")[0].kill()
     stdout, stderr = process.communicate(timeout=60)
     assert "is played again" in stderr
     assert strict_json(stdout)["standings"] == run_json(*words)["standings"]
@@ -110,6 +110,6 @@ def test_two_arenas_spread_over_the_cores_and_say_when_they_must_share():
 
 def test_a_claimed_core_is_not_claimed_again(monkeypatch):
     imaginary = [100_000 + 2 * os.getpid(), 100_001 + 2 * os.getpid()]
-    monkeypatch.setattr("arena.running.cores.usable_cores", lambda: imaginary)
+    monkeypatch.setattr("arena.execution.cores.usable_cores", lambda: imaginary)
     with claim_cores(1, 9, pytest.fail) as one, claim_cores(None, 9, pytest.fail) as other:
         assert one + other == imaginary

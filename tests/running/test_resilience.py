@@ -99,7 +99,7 @@ def test_a_paused_arena_blames_no_bot_and_can_be_read_meanwhile(here):
     wait_for(stored_matches)
     wait_for(lambda: family(process, "slow.py"))
     time.sleep(0.3)
-    (worker,) = family(process, "running.worker")
+    (worker,) = family(process, "execution.worker")
     worker.send_signal(signal.SIGSTOP)
     try:
         assert "0 matches of 2 planned" in arena("table", "r").stdout

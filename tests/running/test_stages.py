@@ -8,11 +8,12 @@ import pytest
 from commanding import ONE_DEAL, arena, by_bot, code_blocks, run_json, strict_json, write
 from typer.testing import CliRunner
 
+from arena.api.trust import stored_settings
 from arena.checking.verification import verify_run
 from arena.cli.app import app
-from arena.running.folder import reading
-from arena.running.settings import request_from_file, settle
-from tournaments.stages import field_sizes
+from arena.runs.folder import reading
+from arena.settings.request import request_from_file, settle
+from tournaments.pairings import pairing_of
 
 BOTS = ["greedy", "random", "a|b=random", "c=greedy"]
 STAGES = """
@@ -117,7 +118,7 @@ def test_a_run_cut_off_in_a_round_resumes_to_the_same_results(summary):
 def test_verify_draws_every_round_again(summary, script, words):
     execute(script)
     with reading(Path("r")) as run:
-        checks = verify_run(run, run.settings(), None, None)
+        checks = verify_run(run, stored_settings(run), None, None)
     assert words in next(check.detail for check in checks if "pairing" in check.title)
 
 
@@ -184,8 +185,8 @@ def test_a_bad_plan(refused, text, words):
 def test_the_file_in_the_docs_has_as_many_matches_as_they_say(here):
     (text,) = code_blocks("docs/pairings.md", "toml")
     plan = settle(request_from_file(write("t.toml", text)), 200).plan
-    stages = zip(plan, field_sizes(plan, 200), strict=True)
-    assert sum(sum(s.tables_by_round(n, 2)) * s.sets * 2 for s, n in stages) == 39_200
+    stages = zip(plan.stages, plan.field_sizes(200), strict=True)
+    assert sum(sum(pairing_of(s, 2).tables_by_round(n)) * s.sets * 2 for s, n in stages) == 39_200
 
 
 def test_a_dry_run_estimates_and_writes_nothing(here):

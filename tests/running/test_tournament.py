@@ -23,9 +23,9 @@ from hypothesis import strategies as st
 
 from arena.games.seep.game import Seep
 from arena.referee.replay import replay
-from arena.running.folder import reading, writing
-from arena.running.settings import request_from_file, settle
-from tournaments.pairings import blocks
+from arena.runs.folder import reading, writing
+from arena.settings.request import request_from_file, settle
+from tournaments.blocks import blocks
 
 SMALL = ("seep", "random", "bot.py", "--sets", 2, "--seed", 1, "--out", "r", *ONE_DEAL)
 
@@ -101,10 +101,10 @@ def test_the_bots_in_the_docs_play(here):
 
 
 @pytest.mark.parametrize(
-    "file", sorted((ROOT / "tournaments").glob("*.toml")), ids=lambda p: p.name
+    "file", sorted((ROOT / "tournaments/examples").glob("*.toml")), ids=lambda p: p.name
 )
 def test_a_ready_made_tournament_runs_and_flags_override_it(here, file):
-    assert settle(request_from_file(file), 2).sets > 1
+    assert settle(request_from_file(file), 2).plan.sets > 1
     summary = run_json(file, "--sets", 1, *ONE_DEAL)
     assert (summary["sets"], summary["faults"]) == (1, [])
 

@@ -31,7 +31,7 @@ def results_of(matches, names=None):
         for bot, rank in ranks.items()
     ]
     match, set_, bot, rank = np.array(rows, dtype=np.int64).reshape(-1, 4).T
-    return Results(names, match, set_, bot, rank, rank == FORFEIT)
+    return Results(names, match, set_, bot, rank, rank == FORFEIT, np.full(len(rank), np.nan))
 
 
 def duel(a, b, wins, losses, draws=0, loser=2):

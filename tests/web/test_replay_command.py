@@ -8,7 +8,7 @@ from browsing import HOSTILE_SHOWN, MARKUP_NAME, OWN_GAME, alter, embedded
 from commanding import arena, strict_json, write
 
 from arena.reports.playback import with_rotations
-from arena.running.folder import reading
+from arena.runs.folder import reading
 from tournaments.outcomes import MatchKey
 
 

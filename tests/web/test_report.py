@@ -15,7 +15,7 @@ from playwright.sync_api import expect
 from arena.reports.tables import LEADS
 from arena.reports.web.site import replays
 from arena.reports.web.site.naming import page_of
-from arena.running.folder import reading
+from arena.runs.folder import reading
 
 SITE = Path("site")
 

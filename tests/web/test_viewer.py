@@ -18,7 +18,7 @@ from arena.referee.referee import Referee, Terms
 from arena.referee.replay import steps
 from arena.reports.narration import seat_names
 from arena.reports.web.replay_page import replay_page
-from arena.running.game_source import GameSource
+from arena.settings.game_source import GameSource
 
 CASES = {
     "seep": ("seep", {"deals": 2}),

@@ -1,6 +1,5 @@
 """Packs an assignment, the teacher's bots and the arena itself as a Gradescope autograder."""
 
-import json
 import zipfile
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import asdict
@@ -8,17 +7,20 @@ from importlib import import_module, metadata
 from pathlib import Path
 from typing import Any
 
+import tomli_w
+
 from arena.classroom.grading.assignment import Assignment
 from arena.classroom.grading.entrants import Opponents
 from arena.errors import ArenaError, InputError
 from arena.games.catalogue import built_in
 from arena.hosting.entries import SAMPLES
 from arena.hosting.snapshot import CLUTTER
-from arena.running.settings import SECTIONS
+from arena.packages import PACKAGES
+from arena.settings.request import SECTIONS
+from arena.spelling import argument
 
 ASSIGNMENT_FILE, SEED_FILE, GAME_FILE = "assignment.toml", "seed.txt", "game.py"
 SCRIPTS = ("setup.sh", "run_autograder")
-PACKAGES = ("arena", "protocol", "sample_bots", "tournaments")
 MARK = b"An autograder written by arena grade"
 
 Contents = Iterator[tuple[str, Path | bytes]]
@@ -27,7 +29,8 @@ Contents = Iterator[tuple[str, Path | bytes]]
 def check_bundle(path: Path, assignment: Assignment, warn: Callable[[str], None]) -> None:
     """Refuses what cannot be packed, or a file that is not an earlier bundle."""
     if path.exists() and not _is_bundle(path):
-        raise InputError(f"--gradescope: {path} exists, and is no autograder. Name a new .zip.")
+        problem = f"{path} exists, and is no autograder"
+        raise InputError(f"{argument('gradescope')}: {problem}. Name a new .zip.")
     source, confinement = assignment.settings.source, assignment.settings.confinement
     if source.code is None and not built_in(source.name) and not assignment.autograder.pip:
         raise InputError(
@@ -57,7 +60,8 @@ def write_bundle(path: Path, assignment: Assignment, opponents: Opponents, seed:
                 archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
         draft.replace(path)
     except OSError as error:
-        raise InputError(f"--gradescope {path}: {error.strerror}. Name another file.") from None
+        place = argument("gradescope", path)
+        raise InputError(f"{place}: {error.strerror}. Name another file.") from None
 
 
 def _is_bundle(path: Path) -> bool:
@@ -124,18 +128,19 @@ def _portable(assignment: Assignment, moved: Mapping[str, str]) -> str:
         "on_fault": stored["on_fault"],
         "sandbox": "off" if stored["sandbox"] == "off" else "auto",
     }
-    sections: list[tuple[str, Mapping[str, Any]]] = [
-        ("", top),
-        *((f"[{name}]", stored[name]) for name in SECTIONS),
-        ("[submission]", asdict(manifest) if manifest else {}),
-        ("[gradescope]", {"minutes": assignment.autograder.minutes}),
+    sections = {name: _without_none(stored[name]) for name in SECTIONS}
+    sections["submission"] = asdict(manifest) if manifest else {}
+    sections["gradescope"] = {"minutes": assignment.autograder.minutes}
+    rubric = [
+        _without_none(
+            vars(criterion)
+            | {"kind": None, "check": criterion.kind.value}
+            | {"against": criterion.against and moved[criterion.against.value]}
+        )
+        for criterion in assignment.rubric
     ]
-    for criterion in assignment.rubric:
-        keys = vars(criterion) | {"against": criterion.against and moved[criterion.against.value]}
-        sections.append(("[[rubric]]", {"check": keys.pop("kind"), **keys}))
-    return "\n".join(f"{header}\n{_as_toml(keys)}" for header, keys in sections).lstrip()
+    return tomli_w.dumps(top | sections | {"rubric": rubric})
 
 
-def _as_toml(keys: Mapping[str, Any]) -> str:
-    given = {key: value for key, value in keys.items() if value is not None}
-    return "".join(f"{key} = {json.dumps(v, ensure_ascii=False)}\n" for key, v in given.items())
+def _without_none(keys: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in keys.items() if value is not None}

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from arena.errors import ArenaError
-from arena.hosting.limits import Limits
 from arena.hosting.process import KeptProcess
-from arena.hosting.sandbox.choice import TRIAL_SECONDS, Confinement, choose_sandbox
+from arena.hosting.sandbox.choice import TRIAL_SECONDS, choose_sandbox
 from arena.hosting.sandbox.levels import BUBBLEWRAP, NONE, Job, Sandbox
 from arena.hosting.scratch import scratch_folder
+from arena.settings.limits import Confinement, Limits
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ def confine_in_container(wanted: Confinement, secrets: list[Path]) -> Sandbox:
     """The strongest that works. With nothing to keep a bot from the results, none is run."""
     sandbox = choose_sandbox(wanted, secrets)
     if sandbox.level != BUBBLEWRAP and os.geteuid() == 0:
-        separate = SeparateUsers(sandbox.level, sandbox.python, sandbox.sight, changes_user=True)
+        separate = SeparateUsers(sandbox.level, sandbox.python, sandbox.visible, changes_user=True)
         if _starts_python(separate):
             return separate
     if sandbox.level == NONE and wanted.sandbox != "off":

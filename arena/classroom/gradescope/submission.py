@@ -3,15 +3,15 @@
 from dataclasses import replace
 from pathlib import Path
 
-from arena.classroom.download import Submission
-from arena.classroom.expectations import Expectations
 from arena.classroom.grading.entrants import Candidate, candidate_at
-from arena.classroom.members import write_folder
-from arena.classroom.platforms import NO_PLATFORM, Label
-from arena.classroom.readiness import make_ready
-from arena.classroom.roster import Entrant
-from arena.classroom.unpacking import unpack
-from arena.classroom.verdicts import NotReadyError, Verdict
+from arena.intake.download import Submission
+from arena.intake.expectations import Expectations
+from arena.intake.members import write_folder
+from arena.intake.platforms import NO_PLATFORM, Label
+from arena.intake.readiness import make_ready
+from arena.intake.roster import Entrant
+from arena.intake.unpacking import unpack
+from arena.intake.verdicts import NotReadyError, Verdict
 
 NAME = "submission"
 

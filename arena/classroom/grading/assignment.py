@@ -6,14 +6,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from arena.checking.conformance import require_playable
-from arena.classroom.expectations import Expectations, read_expectations
+from arena.checking.game_check import require_playable
 from arena.classroom.grading import rubric
 from arena.classroom.grading.rubric import Criterion, read_criterion
 from arena.errors import InputError
 from arena.games.catalogue import built_in
+from arena.intake.expectations import Expectations, read_expectations
 from arena.options import Given, Option, defaults_of, read_options
-from arena.running.settings import CLOCK_KEYS, LIMIT_KEYS, SECTIONS, Request, Settings, settle
+from arena.settings.request import CLOCK_KEYS, LIMIT_KEYS, SECTIONS, Request, settle
+from arena.settings.settings import Settings
+from arena.spelling import call
 from arena.text import printable
 from arena.tomlfile import TomlFile
 
@@ -64,7 +66,8 @@ class Assignment:
 
 def read_assignment(path: Path, overrides: Request | None = None) -> Assignment:
     if path.is_dir() or path.suffix.lower() in (".py", ".zip"):
-        raise InputError(f"{path} is not an assignment. Write: arena grade ASSIGNMENT.toml DIR")
+        usage = call("grade", "ASSIGNMENT.toml", "DIR")
+        raise InputError(f"{path} is not an assignment. Write: {usage}")
     file = TomlFile(path)
     top, checks = file.top(), file.sections("rubric")
     own = _read_top(top)
@@ -77,7 +80,7 @@ def read_assignment(path: Path, overrides: Request | None = None) -> Assignment:
     request.options, request.clock, request.limits = map(file.section, SECTIONS)
     settings = settle(request.overridden(overrides or Request()), None)
     if not built_in(settings.source.name):
-        require_playable(settings.terms.game, settings.source.name)
+        require_playable(settings.game, settings.source.name)
     criteria = tuple(read_criterion(keys, path) for keys in checks)
     if not any(criterion.points for criterion in criteria):
         raise InputError(f"{path}: no check has points. Add one like this:\n{rubric.EXAMPLE}")

@@ -7,16 +7,17 @@ from pathlib import Path
 
 from arena.classroom.grading.assignment import Assignment
 from arena.classroom.grading.rubric import Kind
-from arena.classroom.kinds import ARCHIVE_ENDING, is_clutter
-from arena.classroom.naming import folder_names
-from arena.classroom.platforms import NO_PLATFORM, Label
-from arena.classroom.roster import ROSTER, Entrant, read_roster
-from arena.classroom.verdicts import Verdict
 from arena.errors import InputError, suggest
 from arena.hosting.entries import Entry, find_entries, find_one_entry
 from arena.hosting.manifest import find_manifest
 from arena.hosting.snapshot import snapshot_of
+from arena.intake.kinds import ARCHIVE_ENDING, is_clutter
+from arena.intake.naming import folder_names
+from arena.intake.platforms import NO_PLATFORM, Label
+from arena.intake.roster import ROSTER, Entrant, read_roster
+from arena.intake.verdicts import Verdict
 from arena.options import Given
+from arena.spelling import argument
 from arena.text import listing
 
 Warn = Callable[[str], None]
@@ -85,9 +86,12 @@ def named(candidates: Sequence[Candidate], word: str) -> Candidate:
     if (folder := Path(word).name) in by_bot:
         return by_bot[folder]
     if len(found) > 1:
-        raise InputError(f"--regrade: '{word}' could be {listing(found, 'or')}. Name one.")
+        raise InputError(
+            f"{argument('regrade')}: '{word}' could be {listing(found, 'or')}. Name one."
+        )
     if not found:
-        raise InputError(f"--regrade: there is no student '{word}'. {suggest(word, by_bot)}")
+        hint = suggest(word, by_bot)
+        raise InputError(f"{argument('regrade')}: there is no student '{word}'. {hint}")
     return by_bot[found[0]]
 
 

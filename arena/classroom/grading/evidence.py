@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from arena.checking.checklist import Check
 from arena.referee.record import Record
-from arena.running.settings import Settings
+from arena.settings.settings import Settings
 from tournaments.outcomes import Outcome
 
 # A change in one of these makes stored matches void. Points and thresholds do not.
@@ -44,7 +44,7 @@ class Block(NamedTuple):
     """The sets that one process of the student's bot plays, from one side."""
 
     opponent: str
-    """Its digest."""
+    """Its `first_digest`."""
     sets: range
     rotation: int
 
@@ -63,7 +63,7 @@ class Evidence:
 
 def conditions_of(settings: Settings, digest: str) -> str:
     stored = settings.stored()
-    terms = [digest, settings.terms.game.revision, *(stored[key] for key in DECISIVE)]
+    terms = [digest, settings.game.revision, *(stored[key] for key in DECISIVE)]
     return hashlib.sha256(json.dumps(terms, sort_keys=True).encode()).hexdigest()
 
 

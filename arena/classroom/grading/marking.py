@@ -11,7 +11,7 @@ from arena.classroom.grading.assignment import Assignment
 from arena.classroom.grading.entrants import Opponents
 from arena.classroom.grading.evidence import Block, Evidence, Played, blocks_of
 from arena.classroom.grading.rubric import Criterion, Kind, percent
-from arena.classroom.roster import Entrant
+from arena.intake.roster import Entrant
 from arena.referee.seat import FaultKind
 from arena.text import count, listing
 from tournaments.student_t import t_975
@@ -105,8 +105,8 @@ class _Marker:
 
     def _look(self, against: str, sets: range) -> tuple[list[Played], list[Block]]:
         """The matches that have been played, and the blocks that have not."""
-        stored, sides = self._evidence.matches, len(self._assignment.settings.terms.game.sides)
-        blocks = list(blocks_of(self._opponents[against].digest, sets, sides))
+        stored, sides = self._evidence.matches, len(self._assignment.settings.game.sides)
+        blocks = list(blocks_of(self._opponents[against].first_digest, sets, sides))
         found = {block: stored[block.key] for block in blocks if block.key in stored}
         self._used |= found
         played = [match for block in found.values() for match in block]

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from arena.hosting.sandbox.paths import Sight
+from arena.hosting.sandbox.paths import VisiblePaths
 
 FOLDER = "/bot"
 HOME = "/tmp"
@@ -12,7 +12,7 @@ SHARED_MEMORY_BYTES = 8 * 2**20  # enough for the locks of Python's multiprocess
 
 
 def command_line(
-    program: str, sight: Sight, as_root: bool, scratch_bytes: int, own: list[str]
+    program: str, visible: VisiblePaths, as_root: bool, scratch_bytes: int, own: list[str]
 ) -> list[str]:
     """`own` binds what is this bot's alone. `as_root` keeps just the right to become a nobody."""
     words = [program, "--die-with-parent", "--cap-drop", "ALL"]
@@ -25,17 +25,17 @@ def command_line(
     for folder, size in ((HOME, scratch_bytes), ("/dev/shm", SHARED_MEMORY_BYTES)):
         words += ["--perms", "1777", "--size", str(size), "--tmpfs", folder]
     sealed = ["/dev", "/"]
-    done = Sight((), ())
-    for path in sorted({*sight.shown, *sight.hidden}):  # a folder sorts before what is in it
-        if path not in sight.hidden and not done.shows(path):
+    done = VisiblePaths((), ())
+    for path in sorted({*visible.shown, *visible.hidden}):  # a folder sorts before what is in it
+        if path not in visible.hidden and not done.shows(path):
             words += ["--dir", str(path.parent), *_show(path)]
-            done = Sight((*done.shown, path), done.hidden)
-        elif path in sight.hidden and _needs_cover(path, done):
+            done = VisiblePaths((*done.shown, path), done.hidden)
+        elif path in visible.hidden and _needs_cover(path, done):
             words += (
                 ["--tmpfs", str(path)] if path.is_dir() else ["--ro-bind", os.devnull, str(path)]
             )
             sealed += [str(path)] * path.is_dir()
-            done = Sight(done.shown, (*done.hidden, path))
+            done = VisiblePaths(done.shown, (*done.hidden, path))
     words += own
     return [*words, *(word for path in sealed for word in ("--remount-ro", path)), "--chdir", "/"]
 
@@ -47,7 +47,7 @@ def _show(path: Path) -> list[str]:
     return ["--ro-bind", str(path), str(path)]
 
 
-def _needs_cover(path: Path, done: Sight) -> bool:
+def _needs_cover(path: Path, done: VisiblePaths) -> bool:
     """What lies behind a link is hidden where the link leads."""
     linked = any(above in done.shown and above.is_symlink() for above in path.parents)
     return done.shows(path) and path.exists() and not linked

@@ -3,31 +3,21 @@
 import shutil
 import sys
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from os import geteuid
 from pathlib import Path
 
 from arena.errors import ArenaError, InputError
-from arena.hosting.limits import Limits
 from arena.hosting.log import Log
 from arena.hosting.process import KeptProcess
 from arena.hosting.sandbox import landlock, seccomp
 from arena.hosting.sandbox.levels import BUBBLEWRAP, LANDLOCK, NONE, Job, Sandbox
-from arena.hosting.sandbox.paths import find_python, sight_of
+from arena.hosting.sandbox.paths import find_python, visible_paths
 from arena.hosting.scratch import scratch_folder
+from arena.settings.limits import Confinement, Limits
 from arena.text import listing
 
-MODES = ("auto", "require", "off")
 TRIAL_SECONDS = 60
-
-
-@dataclass(frozen=True)
-class Confinement:
-    """What the user asked for."""
-
-    sandbox: str = "auto"
-    python: str | None = None
-    mounts: tuple[str, ...] = ()
 
 
 def choose_sandbox(wanted: Confinement, secrets: Iterable[Path]) -> Sandbox:
@@ -36,7 +26,7 @@ def choose_sandbox(wanted: Confinement, secrets: Iterable[Path]) -> Sandbox:
         if not Path(mount).exists():
             raise InputError(f"mounts: there is no {mount}. Check the path.")
     python, folders = find_python(wanted.python)
-    unconfined = Sandbox(NONE, python, sight_of(folders, map(Path, wanted.mounts), secrets))
+    unconfined = Sandbox(NONE, python, visible_paths(folders, map(Path, wanted.mounts), secrets))
     if wanted.sandbox == "off":
         return unconfined
     trouble = "it is not installed" if seccomp.is_supported() else "it needs 64-bit Linux"
@@ -49,7 +39,7 @@ def choose_sandbox(wanted: Confinement, secrets: Iterable[Path]) -> Sandbox:
     if wanted.sandbox == "require":
         raise InputError(
             f"sandbox is 'require', but bubblewrap cannot be used: {trouble}. Install it "
-            "(apt install bubblewrap) and allow user namespaces, or settle for --sandbox auto."
+            "(apt install bubblewrap) and allow user namespaces, or let sandbox be 'auto'."
         )
     return unconfined
 

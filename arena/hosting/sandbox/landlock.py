@@ -6,7 +6,8 @@ from functools import cache
 from pathlib import Path
 
 from arena.hosting.sandbox.inside import LANDLOCK_CREATE
-from arena.hosting.sandbox.paths import PACKAGE_ROOT, Sight
+from arena.hosting.sandbox.paths import VisiblePaths
+from arena.packages import PACKAGE_ROOT
 
 EXECUTE, WRITE_FILE, READ_FILE, READ_FOLDER = 1, 2, 4, 8
 TRUNCATE, IOCTL, UNIX_SOCKET = 1 << 14, 1 << 15, 1 << 16
@@ -31,14 +32,14 @@ def version() -> int:
 
 
 def ruleset(
-    sight: Sight, readable: Sequence[Path], writable: Sequence[Path], socket: Path | None
+    visible: VisiblePaths, readable: Sequence[Path], writable: Sequence[Path], socket: Path | None
 ) -> tuple[list[int], list[tuple[str, int]]]:
     """What is refused unless a rule allows it, and the rules, as `inside` takes them."""
     rights = (1 << max(n for since, n in FILE_RIGHTS_SINCE.items() if since <= version())) - 1
     handled = [rights, BIND_AND_CONNECT, SOCKETS_AND_SIGNALS]
     handled = handled[: 1 + (version() >= TCP_SINCE) + (version() >= SIGNALS_SINCE)]
     wanted = [
-        *_system_rules(sight),
+        *_system_rules(visible),
         *((path, READ) for path in (*readable, Path("/proc/self"))),
         *((path, rights) for path in writable),
         *([(socket, UNIX_SOCKET)] if socket else []),
@@ -51,21 +52,23 @@ def ruleset(
 
 
 @cache
-def _system_rules(sight: Sight) -> list[tuple[Path, int]]:
-    rules = [rule for path in sight.shown if path == path.resolve() for rule in _show(path, sight)]
+def _system_rules(visible: VisiblePaths) -> list[tuple[Path, int]]:
+    rules = [
+        rule for path in visible.shown if path == path.resolve() for rule in _show(path, visible)
+    ]
     rules += [(Path(path), READ) for path in MACHINE_FACTS]
     rules += [(Path(path), READ_FILE | WRITE_FILE | TRUNCATE) for path in DEVICES]
     rules.append((PACKAGE_ROOT, READ_FOLDER))  # Python lists a folder to import from it
     return [rule for rule in rules if rule[0].exists()]
 
 
-def _show(path: Path, sight: Sight) -> Iterator[tuple[Path, int]]:
+def _show(path: Path, visible: VisiblePaths) -> Iterator[tuple[Path, int]]:
     """Landlock has no exceptions, so a folder that holds a secret is shown child by child."""
-    if path in sight.hidden or path.is_symlink():
+    if path in visible.hidden or path.is_symlink():
         return
-    if not any(path in secret.parents for secret in sight.hidden):
+    if not any(path in secret.parents for secret in visible.hidden):
         yield path, READ
         return
     yield path, READ_FOLDER
     for child in path.iterdir():
-        yield from _show(child, sight)
+        yield from _show(child, visible)

@@ -10,9 +10,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from arena.hosting.limits import Limits
 from arena.hosting.sandbox import bubblewrap, landlock, seccomp
-from arena.hosting.sandbox.paths import PACKAGE_ROOT, Sight
+from arena.hosting.sandbox.paths import VisiblePaths
+from arena.packages import PACKAGE_ROOT
+from arena.settings.limits import Limits
 from protocol import ENDPOINT_VARIABLE
 
 BUBBLEWRAP, LANDLOCK, NONE = "bubblewrap", "landlock", "none"
@@ -47,7 +48,7 @@ class Job:
 class Sandbox:
     level: str
     python: str
-    sight: Sight
+    visible: VisiblePaths
     bwrap: str = ""
     changes_user: bool = False
     """Root is not bound by a process limit, so its bots each become an unused user."""
@@ -73,7 +74,7 @@ class Sandbox:
             folder = str(copy)
             if self.level == LANDLOCK:
                 writable = [Path(home)] + [copy] * job.is_build
-                rules = landlock.ruleset(self.sight, [copy], writable, job.socket)
+                rules = landlock.ruleset(self.visible, [copy], writable, job.socket)
         endpoint = {ENDPOINT_VARIABLE: f"ipc://{socket}"} if socket else {}
         return wrapper, {
             "command": job.command,
@@ -93,7 +94,7 @@ class Sandbox:
             own += ["--ro-bind", str(job.socket), bubblewrap.SOCKET]
         size = job.limits.scratch_mb * 2**20
         return [
-            *bubblewrap.command_line(self.bwrap, self.sight, self.changes_user, size, own),
+            *bubblewrap.command_line(self.bwrap, self.visible, self.changes_user, size, own),
             *own_python("arena.hosting.sandbox.inside", "become_bot(int(sys.argv[1]))"),
         ]
 
@@ -112,7 +113,7 @@ class Sandbox:
         if self.level != NONE:
             # A program that the bot may not read must not stand in front of one that it may.
             folders = variables.get("PATH", os.defpath).split(os.pathsep)
-            variables["PATH"] = os.pathsep.join(f for f in folders if self.sight.shows(Path(f)))
+            variables["PATH"] = os.pathsep.join(f for f in folders if self.visible.shows(Path(f)))
         return variables | {
             "HOME": home,
             "TMPDIR": home,

@@ -23,7 +23,6 @@ SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store")
 FROM_ETC = ("alternatives", "ld.so.*", "ld-musl-*", "localtime", "java*", "ssl/openssl.cnf")
 # Not a whole prefix: a virtual environment may have been made in a project's own folder.
 FROM_PREFIX = ("bin", "lib", "lib64", "pyvenv.cfg")
-PACKAGE_ROOT = Path(arena.__file__).parent.parent
 
 DESCRIBE_PYTHON = """
 import json, os, sys
@@ -35,7 +34,7 @@ print(json.dumps([sys.executable, [sys.prefix, sys.base_prefix], packages]))
 
 
 @dataclass(frozen=True)
-class Sight:
+class VisiblePaths:
     """What is under a `shown` path may be read, unless a `hidden` path is nearer to it."""
 
     shown: tuple[Path, ...]
@@ -68,7 +67,9 @@ def find_python(given: str | None) -> tuple[str, list[Path]]:
     return executable, folders + _python_folders(executable, prefixes, map(Path, its_packages))
 
 
-def sight_of(python: Iterable[Path], mounts: Iterable[Path], secrets: Iterable[Path]) -> Sight:
+def visible_paths(
+    python: Iterable[Path], mounts: Iterable[Path], secrets: Iterable[Path]
+) -> VisiblePaths:
     """`secrets` stay hidden even where they lie under something that is shown."""
     own = [Path(module.__file__ or "").parent for module in (arena, protocol)]
     etc = [path for pattern in FROM_ETC for path in Path("/etc").glob(pattern)]
@@ -86,7 +87,7 @@ def sight_of(python: Iterable[Path], mounts: Iterable[Path], secrets: Iterable[P
         if path.is_relative_to(target)
     }
     covered = {path for path in hidden if path in shown or shown.intersection(path.parents)}
-    return Sight(tuple(sorted(shown)), tuple(sorted(covered)))
+    return VisiblePaths(tuple(sorted(shown)), tuple(sorted(covered)))
 
 
 def _python_folders(

@@ -6,19 +6,15 @@ from pathlib import Path
 from arena import __version__
 from arena.classroom.grading.assignment import Assignment
 from arena.classroom.grading.marking import Grade
-from arena.classroom.roster import Entrant
 from arena.reports.findings import TOO_NEAR, Exhibit, exhibits, points, requirement
 from arena.reports.web.pages import environment
 from arena.reports.web.replay_page import replay_page
 
 
-def page_of(out: Path, entrant: Entrant) -> Path:
-    return out / "feedback" / entrant.bot / "index.html"
-
-
-def write_feedback(assignment: Assignment, grade: Grade, out: Path) -> None:
-    entrant, game = grade.entrant, assignment.settings.terms.game
-    page, shown = page_of(out, entrant), list(exhibits(grade))
+def write_feedback(assignment: Assignment, grade: Grade, out: Path) -> Path:
+    """Gives the student's page."""
+    entrant, game = grade.entrant, assignment.settings.game
+    page, shown = out / "feedback" / entrant.bot / "index.html", list(exhibits(grade))
     page.parent.mkdir(parents=True, exist_ok=True)
     replays = {_file_of(exhibit): exhibit for exhibit in shown if exhibit.record.deals}
     for path in page.parent.glob("replay-*.html"):
@@ -47,6 +43,7 @@ def write_feedback(assignment: Assignment, grade: Grade, out: Path) -> None:
         too_near=TOO_NEAR,
     )
     _write(page, text)
+    return page
 
 
 def _file_of(exhibit: Exhibit) -> str:

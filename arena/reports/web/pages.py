@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from arena import __version__
+from arena import __version__, displays
 from arena.errors import InputError
 from arena.reports.narration import fault_moment
 from arena.text import count, printable_lines
@@ -20,32 +20,40 @@ HERE = Path(__file__).parent
 
 
 class Bundle(NamedTuple):
-    """The style and script files of one kind of page, in order."""
+    """The style and script files of one kind of page, in order and without their suffixes."""
 
     name: str
-    styles: Sequence[str]
-    scripts: Sequence[str]
+    styles: Sequence[Path]
+    scripts: Sequence[Path]
 
     def css(self) -> str:
-        return "\n".join(_read(f"styles/{name}.css") for name in self.styles)
+        return "\n".join(_read(path, ".css") for path in self.styles)
 
     def js(self) -> str:
         """One scope for all, as a page opened from disk cannot import modules."""
-        parts = [_read(f"scripts/{name}.js") for name in self.scripts]
+        parts = [_read(path, ".js") for path in self.scripts]
         return "\n".join(['"use strict";', "(() => {", *parts, "})();"])
 
     def js_hash(self) -> str:
         return base64.b64encode(hashlib.sha256(self.js().encode()).digest()).decode()
 
 
-SITE = Bundle("site", ("base", "site"), ("dom", "sorting", "heat_map"))
+def _files(folder: str, *names: str) -> list[Path]:
+    return [HERE / folder / name for name in names]
+
+
+LAYOUTS = [Path(displays.__file__).with_name(name) for name in displays.LAYOUTS]
+SITE = Bundle(
+    "site", _files("styles", "base", "site"), _files("scripts", "dom", "sorting", "heat_map")
+)
 VIEWER = Bundle(
     "viewer",
-    ("base", "cards", "felt", "viewer"),
-    (
-        *("dom", "timeline", "cards", "words", "felt", "seep", "shedding", "saskop", "plain"),
-        *("plot", "panels", "address", "viewer", "controls"),
-    ),
+    [*_files("styles", "base", "cards", "felt"), *LAYOUTS, *_files("styles", "viewer")],
+    [
+        *_files("scripts", "dom", "timeline", "cards", "words", "felt"),
+        *LAYOUTS,
+        *_files("scripts", "plot", "panels", "address", "viewer", "controls"),
+    ],
 )
 
 
@@ -96,8 +104,8 @@ def write_page(path: Path, text: str, flag: str = "--html") -> None:
 
 
 @cache
-def _read(name: str) -> str:
-    return (HERE / name).read_text(encoding="utf-8")
+def _read(path: Path, suffix: str) -> str:
+    return path.with_suffix(suffix).read_text(encoding="utf-8")
 
 
 def _number(value: float | None, digits: int = 0) -> str:

@@ -3,11 +3,11 @@
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
+from arena.displays import display_of
 from arena.games.base import Game
 from arena.referee.record import Record
 from arena.reports.redaction import with_output_of
 from arena.reports.web.pages import VIEWER, render, write_page
-from arena.reports.web.scenes import staging_for
 from arena.reports.web.storyboard import storyboard
 
 MOVES_A_PAGE = 30_000
@@ -47,7 +47,7 @@ def set_page(
     ]
     data = {
         "game": game.name,
-        "layout": staging_for(game).layout,
+        "layout": display_of(game).layout,
         "lowestWins": game.lowest_wins,
         "first": first,
         "matches": matches,

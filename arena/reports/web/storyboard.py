@@ -10,14 +10,14 @@ import zlib
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
+from arena.displays import display_of
+from arena.displays.base import Part, Scene, public, secret
 from arena.games.base import Event, Game, Telling
 from arena.games.match import Match
 from arena.referee.record import Fault, Record
 from arena.reports.narration import fault_moment, seat_names, verdict
 from arena.reports.playback import checked_steps
 from arena.reports.web.pages import printable_block
-from arena.reports.web.scenes import staging_for
-from arena.reports.web.scenes.base import Part, Scene, public, secret
 from arena.text import printable
 
 Json = dict[str, Any]
@@ -62,7 +62,7 @@ def _fault(fault: Fault) -> Json:
 
 class _Storyboard:
     def __init__(self, game: Game, record: Record) -> None:
-        self._game, self._record, self._staging = game, record, staging_for(game)
+        self._game, self._record, self._display = game, record, display_of(game)
         self._seats = [chr(FIRST_SEAT_MARK + seat) for seat in range(game.players)]
         self._sides = [chr(FIRST_SIDE_MARK + side) for side in range(len(game.sides))]
         self._stand_ins = set(record.stand_ins)
@@ -94,7 +94,7 @@ class _Storyboard:
             self._set_scene(match)
             self._plot_totals(match)
             legal = match.legal()
-            words = [self._staging.choice(move) for move in legal[:MOST_CHOICES]]
+            words = [self._display.choice(move) for move in legal[:MOST_CHOICES]]
             choices = {"choices": words, "legal": len(legal)}
             self._add_faults(deal, made, match.seat, choices)
         self._add(END, {})
@@ -128,7 +128,7 @@ class _Storyboard:
             self._faults_told += 1
 
     def _set_scene(self, match: Match) -> None:
-        scene = self._staging.scene(match)
+        scene = self._display.scene(match)
         scene["totals"] = public(list(match.totals))
         self._steps[-1]["changes"] = {
             name: part for name, part in scene.items() if part != self._scene.get(name)
@@ -137,7 +137,7 @@ class _Storyboard:
 
     def _plot_totals(self, match: Match) -> None:
         totals, over = match.totals, match.seat is None
-        if not over and (running := self._staging.running_scores(match.deal)):
+        if not over and (running := self._display.running_scores(match.deal)):
             totals = [total + score for total, score in zip(totals, running, strict=True)]
         if over or totals != self.plot[-1][1:]:
             self.plot.append([len(self.kinds) - 1, *totals])

@@ -17,7 +17,10 @@ Value to_value(const msgpack::object& object) {
             break;
         case msgpack::type::POSITIVE_INTEGER:
         case msgpack::type::NEGATIVE_INTEGER:
-            value.number = object.as<int>();
+            value.real = value.number = object.as<int>();
+            break;
+        case msgpack::type::FLOAT64:
+            value.real = object.via.f64;
             break;
         case msgpack::type::STR:
             value.text = object.as<std::string>();
@@ -82,8 +85,8 @@ int main() {
         }
         if (type == "turn") {
             Turn turn{message["legal"].items, message["view"], message["events"].items,
-                      start["game"].text, start["options"], start["seat"].number, start["sides"],
-                      message["time_ms"].number, random, ""};
+                      start["game"].text, start["options"], start["params"], start["seat"].number,
+                      start["sides"], message["time_ms"].number, random, ""};
             const std::size_t choice = player->move(turn);
             send(socket, "type", "move", "move", choice, "note", turn.note);
         } else {

@@ -14,6 +14,7 @@ struct Value {
     bool is_nil = true;
     bool truth = false;
     int number = 0;
+    double real = 0;  // the number with its fraction, which only a parameter can have
     std::string text;
     std::vector<Value> items;
     std::map<std::string, Value> fields;
@@ -34,6 +35,7 @@ struct Turn {
     const std::vector<Value>& events;  // what you saw happen since your last turn
     const std::string& game;
     const Value& options;
+    const Value& params;  // what `--param BOT.KEY=VALUE` gave your bot
     int seat;
     const Value& sides;
     int time_ms;

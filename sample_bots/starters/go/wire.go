@@ -16,6 +16,7 @@ type Turn struct {
 	Events  []Value // what you saw happen since your last turn
 	Game    string
 	Options Value
+	Params  Value // what `--param BOT.KEY=VALUE` gave your bot
 	Seat    int
 	Sides   Value
 	TimeMs  int
@@ -31,6 +32,9 @@ func (v Value) Text() string { text, _ := v.Raw.(string); return text }
 func (v Value) Number() int  { number, _ := v.Raw.(float64); return int(number) }
 func (v Value) Truth() bool  { return v.Raw == true }
 func (v Value) IsNil() bool  { return v.Raw == nil }
+
+// Real is a number with its fraction, which only a parameter can have.
+func (v Value) Real() float64 { number, _ := v.Raw.(float64); return number }
 
 func (v Value) Get(name string) Value {
 	fields, _ := v.Raw.(map[string]any)
@@ -53,6 +57,7 @@ func takeTurn(bot *Bot, start, message Value, random *rand.Rand) map[string]any 
 		Events:  message.Get("events").Items(),
 		Game:    start.Get("game").Text(),
 		Options: start.Get("options"),
+		Params:  start.Get("params"),
 		Seat:    start.Get("seat").Number(),
 		Sides:   start.Get("sides"),
 		TimeMs:  message.Get("time_ms").Number(),

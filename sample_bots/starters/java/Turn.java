@@ -8,6 +8,7 @@ class Turn {
     final List<Value> events; // what you saw happen since your last turn
     final String game;
     final Value options;
+    final Value params;       // what `--param BOT.KEY=VALUE` gave your bot
     final int seat;
     final Value sides;
     final int timeMs;
@@ -20,6 +21,7 @@ class Turn {
         events = turn.get("events").items();
         game = start.get("game").text();
         options = start.get("options");
+        params = start.get("params");
         seat = start.get("seat").number();
         sides = start.get("sides");
         timeMs = turn.get("time_ms").number();

@@ -4,8 +4,9 @@ import org.msgpack.value.ValueFactory;
 
 /** A piece of a message, as in view.get("hand").get(0).text(). */
 record Value(org.msgpack.value.Value raw) {
-    /** A field that is not there is nil. */
+    /** A field that is not there is nil, and so is every field of nil. */
     Value get(String name) {
+        if (isNil()) return this;
         var fields = raw.asMapValue().map();
         return new Value(fields.getOrDefault(ValueFactory.newString(name), ValueFactory.newNil()));
     }
@@ -28,6 +29,11 @@ record Value(org.msgpack.value.Value raw) {
 
     int number() {
         return raw.asIntegerValue().asInt();
+    }
+
+    /** A number with its fraction, which only a parameter can have. */
+    double real() {
+        return raw.asNumberValue().toDouble();
     }
 
     boolean truth() {

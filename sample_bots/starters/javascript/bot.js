@@ -4,6 +4,7 @@
 // turn.view        all that your seat may know now, such as turn.view.hand
 // turn.events      what you saw happen since your last turn
 // turn.memory      an object that is yours for the match
+// turn.params      what `--param BOT.KEY=VALUE` gave your bot, as an object
 // turn.random()    like Math.random(), but the match's seed repeats it
 // turn.note(text)  a line that is shown beside your move
 // and turn.game, turn.options, turn.seat, turn.sides and turn.timeMs.

@@ -29,8 +29,8 @@ function seededRandom(seed) {
   };
 }
 
-function startMatch({ game, options, seat, sides, seed }) {
-  return { game, options, seat, sides, memory: {}, random: seededRandom(seed) };
+function startMatch({ game, options, params = {}, seat, sides, seed }) {
+  return { game, options, params, seat, sides, memory: {}, random: seededRandom(seed) };
 }
 
 async function takeTurn(match, { view, legal, events, time_ms: timeMs }) {

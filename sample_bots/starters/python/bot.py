@@ -4,6 +4,7 @@ turn.legal       the moves that you may make, such as {"do": "throw", "card": "5
 turn.view        all that your seat may know now, such as turn.view["hand"]
 turn.events      what you saw happen since your last turn
 turn.memory      a dict that is yours for the match
+turn.params      what `--param BOT.KEY=VALUE` gave your bot, as a dict
 turn.random      chance that the match's seed repeats
 turn.note(text)  a line that is shown beside your move
 and turn.game, turn.options, turn.seat, turn.sides and turn.time_ms.

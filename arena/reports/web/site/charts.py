@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arena.reports.summary import Json
+from arena.json_form import Json
 from arena.reports.web.site.highlights import Matches
-from arena.running.folder import Run
+from arena.runs.folder import RunFolder
 
 TIMED_MATCHES = 20
 TIME_EDGES_US = (100, 300, 1000, 3000, 10_000, 30_000, 100_000, 300_000, 1_000_000, 3_000_000)
@@ -48,15 +48,15 @@ def share(meeting: Json) -> int:
     return round(100 * points / met)
 
 
-def move_times(run: Run, matches: Matches, bot: str) -> Json:
+def move_times(run: RunFolder, matches: Matches, bot: str) -> Json:
     """A histogram of the bot's moves in a few matches, spread evenly over all of its own."""
     rows = matches.rows_of[bot]
-    rows = rows[matches.columns["moves"][rows] > 0]
+    rows = rows[matches.results.moves[rows] > 0]
     sample = rows[np.linspace(0, len(rows) - 1, min(len(rows), TIMED_MATCHES)).astype(int)]
     bins: Counter[int] = Counter()
     for row in sample:
-        record = run.record(matches.key(row))
-        seats, stand_ins = record.sides[int(matches.columns["side"][row])], set(record.stand_ins)
+        record = run.record(matches.results.key(row))
+        seats, stand_ins = record.sides[int(matches.results.side[row])], set(record.stand_ins)
         bins.update(
             bisect_right(TIME_EDGES_US, time_us)
             for position, time_us in enumerate(record.times_us)

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from arena.games.base import Game
+from arena.json_form import Json
 from arena.options import spelled
-from arena.reports.summary import Json
 from arena.reports.web.pages import SITE, VIEWER, render
 from arena.reports.web.site.charts import move_times, rating_axis, share
 from arena.reports.web.site.downloads import downloads
@@ -15,15 +15,15 @@ from arena.reports.web.site.highlights import Highlight, Matches, Picker
 from arena.reports.web.site.naming import Naming, page_of
 from arena.reports.web.site.publication import publication
 from arena.reports.web.site.replays import Replays
-from arena.running.folder import Run
-from tournaments.queries import first_faults_in_complete_sets
+from arena.runs.folder import RunFolder
+from tournaments.queries import first_faults_in_spent_sets, tables_still_dealing
 from tournaments.results import load_results
 
 MOST_BOTS_IN_A_MATRIX = 20
 
 
 @dataclass(frozen=True)
-class Wishes:
+class SiteOptions:
     title: str | None
     naming: Naming
     logs: bool
@@ -34,12 +34,12 @@ class Wishes:
 class Site:
     """Without a `game` there are no replays."""
 
-    def __init__(self, run: Run, game: Game | None, wishes: Wishes) -> None:
-        self._run, self._game, self._wishes = run, game, wishes
-        self._first_faults = first_faults_in_complete_sets(run.store)
-        self._data = data = publication(run, wishes.naming, self._first_faults, wishes.logs)
-        self._matches = Matches(*load_results(run.store))
-        self._real = {wishes.naming.bot(name): name for name in self._matches.results.names}
+    def __init__(self, run: RunFolder, game: Game | None, options: SiteOptions) -> None:
+        self._run, self._game, self._options = run, game, options
+        self._first_faults = first_faults_in_spent_sets(run.store)
+        self._data = data = publication(run, options.naming, self._first_faults, options.logs)
+        self._matches = Matches(load_results(run.store))
+        self._real = {options.naming.bot(name): name for name in self._matches.results.names}
         self._standings = {row["bot"]: row for row in data["standings"]}
         self._meetings: dict[str, dict[str, Json]] = defaultdict(dict)
         for meeting in data["head_to_head"]:
@@ -48,11 +48,11 @@ class Site:
             }
         self._shared: dict[str, Any] = {
             "data": data,
-            "title": wishes.title or f"{data['game'].capitalize()} tournament",
+            "title": options.title or f"{data['game'].capitalize()} tournament",
             "pages": {name: page_of(name) for name in self._standings},
             "standings": self._standings,
             "pools": 1 if data["stages"] else max(row["pool"] or 0 for row in data["standings"]),
-            "anonymous": wishes.naming.anonymous,
+            "anonymous": options.naming.anonymous,
             "spelled": spelled,
         }
 
@@ -62,9 +62,9 @@ class Site:
             yield f"assets/{bundle.name}.css", bundle.css()
             yield f"assets/{bundle.name}.js", bundle.js()
         yield from downloads(self._data)
-        replays = Replays(self._run, self._wishes.naming, self._highlights())
+        replays = Replays(self._run, self._options.naming, self._highlights())
         if self._game:
-            yield from replays.pages(self._game, self._wishes.logs, warn)
+            yield from replays.pages(self._game, self._options.logs, warn)
         for row, timing in zip(self._data["standings"], self._data["timing"], strict=True):
             yield f"bots/{page_of(row['bot'])}", self._bot_page(row, timing, replays)
         yield "index.html", self._index()
@@ -73,13 +73,14 @@ class Site:
         if self._game is None:
             return {}
         ratings = {self._real[name]: row["rating"] for name, row in self._standings.items()}
-        picker = Picker(self._matches, ratings, self._game.lowest_wins)
-        ids = {bot.name: bot.id for bot in self._run.store.bots().values() if bot.active}
+        withheld = tables_still_dealing(self._run.store)
+        picker = Picker(self._matches, ratings, self._game.lowest_wins, withheld)
+        ids = {name: bot.id for name, bot in self._run.store.active_bots().items()}
         return {
             name: picker.pick(
                 name,
                 {kind: key for (bot, kind), key in self._first_faults.items() if bot == ids[name]},
-                self._wishes.replays,
+                self._options.replays,
             )
             for name in ratings
         }

@@ -4,9 +4,9 @@ import io
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import redirect_stdout
 
+from arena.json_form import Json
 from arena.referee.seat import FaultKind
 from arena.reports.formats import print_csv, print_json
-from arena.reports.summary import Json
 from arena.reports.web.site.publication import EXAMPLE, MEETING, STANDING
 
 

@@ -1,17 +1,17 @@
 """The folder that a site is written to."""
 
-import fcntl
 import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
 from arena.errors import InputError
+from arena.locking import LOCK, locked
 
 MARKER = ".arena-report"
 MARKER_TEXT = "`arena report` wrote this folder, and may replace what it wrote.\n"
 STAGING = ".arena-staging"
 PARTS = ("assets", "data", "replays", "bots", "index.html")
-IGNORED = {".DS_Store", ".git"}
+IGNORED = {".DS_Store", ".git", LOCK}
 
 
 def check_folder(folder: Path) -> None:
@@ -30,17 +30,8 @@ def check_folder(folder: Path) -> None:
 def write_site(folder: Path, files: Iterable[tuple[str, str]]) -> int:
     """The bytes written. An earlier report stays whole until all of the new one is ready."""
     check_folder(folder)
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        marker = (folder / MARKER).open("w", encoding="utf-8")
-    except OSError as error:
-        raise _unusable(folder, error) from None
-    with marker:
-        marker.write(MARKER_TEXT)
-        try:
-            fcntl.flock(marker, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise InputError(f"Another arena is writing {folder}. Wait for it.") from None
+    with locked(folder, "writing"):
+        (folder / MARKER).write_text(MARKER_TEXT, encoding="utf-8")
         staging = folder / STAGING
         shutil.rmtree(staging, ignore_errors=True)
         staging.mkdir()

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tournaments.outcomes import MatchKey
-from tournaments.results import Floats, Integers, Results, rows_together
+from tournaments.results import Floats, Integers, StoredResults, rows_together
 
 SLOWEST_MOVE = "Slowest move"
 
@@ -21,14 +21,11 @@ class Highlight(NamedTuple):
 class Matches:
     """The matches of complete sets, with a row for each side."""
 
-    def __init__(self, results: Results, columns: Mapping[str, Floats]) -> None:
-        self.results, self.columns = results, columns
+    def __init__(self, results: StoredResults) -> None:
+        self.results = results
         order = np.argsort(results.bot, kind="stable")
         ends = np.cumsum(results.per_bot()).astype(np.int64)
         self.rows_of = dict(zip(results.names, np.split(order, ends[:-1]), strict=True))
-
-    def key(self, row: int) -> MatchKey:
-        return MatchKey(*(int(self.columns[name][row]) for name in ("table", "set", "rotation")))
 
     def best_of_others(self, values: Floats) -> Floats:
         best = np.full(len(values), np.nan)
@@ -39,12 +36,18 @@ class Matches:
 
 
 class Picker:
+    """It picks no match of the `withheld` tables."""
+
     def __init__(
-        self, matches: Matches, ratings: Mapping[str, float | None], lowest_wins: bool
+        self,
+        matches: Matches,
+        ratings: Mapping[str, float | None],
+        lowest_wins: bool,
+        withheld: list[int],
     ) -> None:
         results = matches.results
-        merit = matches.columns["score"] * (-1 if lowest_wins else 1)
-        self._matches = matches
+        merit = results.score * (-1 if lowest_wins else 1)
+        self._matches, self._withheld = matches, np.isin(results.table, withheld)
         self._margin = merit - matches.best_of_others(merit)
         self._rating = np.array([ratings[name] for name in results.names], float)[results.bot]
         self._strongest = matches.best_of_others(self._rating)
@@ -53,7 +56,8 @@ class Picker:
     def pick(self, bot: str, faults: Mapping[str, MatchKey], most: int) -> list[Highlight]:
         """Most telling first, each match once. `faults` has the bot's first of each kind."""
         faulty = [Highlight(f"First {kind} fault", key, kind) for kind, key in faults.items()]
-        played = list(self._by_play(self._matches.rows_of[bot]))
+        rows = self._matches.rows_of[bot]
+        played = list(self._by_play(rows[~self._withheld[rows]]))
         picks: dict[MatchKey, Highlight] = {}
         for highlight in (*faulty[:1], *played[:2], *faulty[1:], *played[2:]):
             picks.setdefault(highlight.key, highlight)
@@ -65,7 +69,7 @@ class Picker:
         lost = rows[rank[rows] > 1]
         won = rows[(rank[rows] == 1) & np.isnan(self._winner[rows])]
         upset = lost[self._winner[lost] < self._rating[lost]]
-        slowest = self._matches.columns["slowest_us"]
+        slowest = self._matches.results.slowest_us
         for title, among, orders in (
             ("Heaviest defeat", lost, (-rank[lost], margin[lost])),
             ("Best win", won, (-self._strongest[won], -margin[won])),
@@ -74,4 +78,6 @@ class Picker:
             (SLOWEST_MOVE, rows, (-slowest[rows],)),
         ):
             if len(among):
-                yield Highlight(title, self._matches.key(among[np.lexsort(orders[::-1])[0]]))
+                yield Highlight(
+                    title, self._matches.results.key(among[np.lexsort(orders[::-1])[0]])
+                )

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from arena.referee.record import Record
-from arena.reports.summary import Json, summarise
+from arena.json_form import Json
 from arena.reports.web.site.naming import Naming
-from arena.running.folder import Run
+from arena.runs.folder import RunFolder
+from arena.runs.summary import summarise
 from tournaments.outcomes import MatchKey
 
 STANDING = (
@@ -18,15 +18,15 @@ TIMING = ("bot", "moves", "mean_ms", "max_ms")
 MEETING = ("bot", "opponent", "wins", "draws", "losses")
 EXAMPLE = ("match", "deal", "move", "reason", "log")
 TOTALS = ("game", "options", "sets", "planned", "matches", "decisions", "seed_hash")
-TEXT_SETTINGS = ("pairing", "on_fault", "sandbox", "game_file")
+TEXT_SETTINGS = ("pairing", "cards", "on_fault", "sandbox", "game_file")
 CHANGE_OF_PATHS = re.compile(r"\b(python|mounts) was .*", re.DOTALL)
 
 FirstFaults = Mapping[tuple[int, str], MatchKey]
 
 
-def publication(run: Run, naming: Naming, first_faults: FirstFaults, logs: bool) -> Json:
-    data, store = summarise(run).data, run.store
-    active = [bot for bot in store.bots().values() if bot.active]
+def publication(run: RunFolder, naming: Naming, first_faults: FirstFaults, logs: bool) -> Json:
+    data, store = summarise(run).to_json(), run.store
+    active = store.active_bots().values()
     ids = {bot.name: bot.id for bot in active}
 
     def listed(rows: Iterable[Json], fields: Sequence[str]) -> list[Json]:
@@ -76,15 +76,6 @@ def publication(run: Run, naming: Naming, first_faults: FirstFaults, logs: bool)
     }
 
 
-def first_fault(record: Record, bot: str, kind: str) -> int:
-    """Its position among the record's faults."""
-    return next(
-        position
-        for position, fault in enumerate(record.faults)
-        if fault.kind == kind and record.bots[record.side_of(fault.seat)] == bot
-    )
-
-
 def _ties_by_name(standings: list[Json]) -> list[Json]:
     """Again, or pseudonyms would stand in the order of the real names."""
     firsts: dict[Any, int] = {}
@@ -98,11 +89,11 @@ def _ties_by_name(standings: list[Json]) -> list[Json]:
     ]
 
 
-def _example(run: Run, naming: Naming, group: Json, key: MatchKey | None, logs: bool) -> Json:
+def _example(run: RunFolder, naming: Naming, group: Json, key: MatchKey | None, logs: bool) -> Json:
     if key is None:
         return dict.fromkeys(EXAMPLE)
     record = run.record(key)
-    fault = naming.record(record).faults[first_fault(record, group["bot"], group["kind"])]
+    fault = naming.record(record).faults[record.first_fault(group["bot"], group["kind"])]
     values = (naming.match(key), fault.deal, fault.move, fault.reason, fault.log if logs else None)
     return dict(zip(EXAMPLE, values, strict=True))
 
@@ -116,7 +107,7 @@ def _settings(stored: Json) -> Iterator[tuple[str, Any]]:
             yield key, value
 
 
-def _seeds(run: Run, naming: Naming, finished: bool) -> Iterator[Json]:
+def _seeds(run: RunFolder, naming: Naming, finished: bool) -> Iterator[Json]:
     seeds = run.store.seeds()
     for seed in seeds:
         in_use = seed is seeds[-1] and not finished

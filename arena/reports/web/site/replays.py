@@ -6,13 +6,12 @@ from itertools import zip_longest
 
 from arena.errors import InputError
 from arena.games.base import Game
+from arena.json_form import Json
 from arena.reports.playback import with_rotations
-from arena.reports.summary import Json
 from arena.reports.web.replay_page import set_page
 from arena.reports.web.site.highlights import SLOWEST_MOVE, Highlight
 from arena.reports.web.site.naming import Naming
-from arena.reports.web.site.publication import first_fault
-from arena.running.folder import Run
+from arena.runs.folder import RunFolder
 from arena.text import count
 from tournaments.outcomes import MatchKey
 
@@ -24,7 +23,7 @@ class Replays:
     """`highlights` are by bot. A page holds one set, so the rotations are a click apart."""
 
     def __init__(
-        self, run: Run, naming: Naming, highlights: Mapping[str, Sequence[Highlight]]
+        self, run: RunFolder, naming: Naming, highlights: Mapping[str, Sequence[Highlight]]
     ) -> None:
         self._run, self._naming, self._highlights = run, naming, highlights
         self._names = {bot.id: bot.name for bot in run.store.bots().values()}
@@ -86,7 +85,7 @@ class Replays:
     def _moment(self, bot: str, highlight: Highlight) -> str:
         record = self._run.record(highlight.key)
         if highlight.fault:
-            return f"&fault={first_fault(record, bot, highlight.fault) + 1}"
+            return f"&fault={record.first_fault(bot, highlight.fault) + 1}"
         seats = record.sides[record.bots.index(bot)]
         own = [position for position, seat in enumerate(record.seats) if seat in seats]
         if highlight.title == SLOWEST_MOVE and own:

@@ -17,6 +17,8 @@ pub struct Turn<'a> {
     pub events: &'a [Value],
     pub game: &'a str,
     pub options: &'a Value,
+    /// What `--param BOT.KEY=VALUE` gave your bot, as in `params["depth"].as_f64()`.
+    pub params: &'a Value,
     pub seat: usize,
     pub sides: &'a Value,
     pub time_ms: i64,
@@ -48,6 +50,7 @@ fn take_turn(bot: &mut Bot, start: &Value, message: &Value, random: &mut Rng) ->
         events: items(&message["events"]),
         game: text(&start["game"]),
         options: &start["options"],
+        params: &start["params"],
         seat: number(&start["seat"]) as usize,
         sides: &start["sides"],
         time_ms: number(&message["time_ms"]),

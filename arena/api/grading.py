@@ -1,0 +1,130 @@
+"""`arena.grade`: from an assignment and a class to marks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Unpack
+
+from arena.api import trust
+from arena.api.arguments import Arguments, HostArguments, StrPath, text_of
+from arena.classroom.gradebook.handback import hand_back, open_gradebook
+from arena.classroom.gradescope.bundle import check_bundle, write_bundle
+from arena.classroom.grading import entrants
+from arena.classroom.grading.assignment import read_assignment
+from arena.classroom.grading.grader import Grader
+from arena.classroom.grading.grades_folder import open_grades_folder
+from arena.classroom.grading.summary import GradingSummary, gradebook_result, student_result
+from arena.errors import InputError
+from arena.execution.hosts import Host, choose_host
+from arena.progress import Reporter
+from arena.reports.feedback import write_feedback
+from arena.reports.grades import grades_text
+from arena.settings.settings import Settings
+from arena.spelling import argument, call
+from arena.text import count
+
+DEFAULT_PARENT = Path("grades")
+
+
+class GradeArguments(HostArguments, total=False):
+    gradebook: StrPath | None
+    column: str | None
+    regrade: Sequence[str] | None
+    gradescope: StrPath | None
+
+
+@dataclass(frozen=True, repr=False)
+class Grades(GradingSummary):
+    """The fields of `arena grade --format json`, as attributes. Printed, it is the table."""
+
+    folder: Path = field(repr=False)
+
+    def __repr__(self) -> str:
+        return f"<arena.Grades {self.title}: {count(len(self.students), 'student')}>"
+
+    def __str__(self) -> str:
+        return grades_text(self) if self.students else repr(self)
+
+
+def grade(
+    assignment: StrPath, source: StrPath | None = None, **arguments: Unpack[GradeArguments]
+) -> Grades:
+    """Grade an imported folder, a folder of bots or one bot, as `arena grade` does.
+
+        arena.grade("seep.toml", "class", gradebook="canvas.csv").students[0].points
+
+    The arguments are the flags: out, gradebook, column, regrade, gradescope, seed, jobs, scheduler,
+    sandbox, python and mounts. `progress` is as for `arena.run`.
+    """
+    given, file = Arguments(arguments, GradeArguments), Path(text_of("assignment", assignment))
+    whom = "" if source is None else text_of("source", source)
+    gradebook, bundle = given.path("gradebook"), given.path("gradescope")
+    with given.reporting() as reporter:
+        task = read_assignment(file, given.request())
+        trust.remember_game(task.settings.source)
+        _require_whom(file, whom, given)
+        practice = bool(whom and entrants.is_one_bot(whom) and not bundle)
+        opponents = entrants.find_opponents(task, reporter.warn, practice)
+        candidates = entrants.find_candidates(whom, opponents, reporter.warn) if whom else []
+        again = [entrants.named(candidates, name).entrant.bot for name in given.texts("regrade")]
+        book = gradebook and open_gradebook(gradebook, given.text("column"), task, candidates)
+        if bundle:
+            check_bundle(bundle, task, reporter.warn)
+        out = _folder_for(file, whom, opponents, given)
+        with open_grades_folder(out, task.settings.seed) as folder:
+            if bundle:
+                write_bundle(bundle, task, opponents, folder.seed)
+                reporter.say(
+                    f"Wrote {bundle}. It has the deals of {out}, so keep it from students."
+                )
+            for bot in again:
+                folder.set_aside(bot)
+            grader = Grader(task, opponents, candidates, folder, reporter)
+            if candidates:
+                _complete(grader, task.settings, whom, out, given, reporter)
+            grades = grader.grades()
+            students = [student_result(each, write_feedback(task, each, out)) for each in grades]
+            filled = None
+            if book:
+                filled = gradebook_result(*hand_back(book, grades, task.out_of, out), book.title)
+    game = task.settings.game.name
+    return Grades(task.title, game, task.out_of, students, filled, task, out.absolute())
+
+
+def _require_whom(file: Path, whom: str, given: Arguments) -> None:
+    if not whom and (
+        not given.path("gradescope") or given.path("gradebook") or given.texts("regrade")
+    ):
+        raise InputError(f"Name whom to grade, as in: {call('grade', file, 'class')}")
+    if given.text("column") and not given.path("gradebook"):
+        cure = f"Add {argument('gradebook', 'FILE.csv')}"
+        raise InputError(f"{argument('column')} is a column of the gradebook. {cure}")
+
+
+def _folder_for(file: Path, whom: str, opponents: entrants.Opponents, given: Arguments) -> Path:
+    """Inside a bot's folder, the seed would be one of the bot's own files."""
+    label = Path(whom).resolve().name.removesuffix(".py") if whom else "gradescope"
+    out = given.out or DEFAULT_PARENT / f"{file.stem}-{label}"
+    for bots in (*[Path(whom)] * bool(whom), *(e.snapshot.origin for e in opponents.values())):
+        if out.resolve().is_relative_to(bots.resolve()):
+            raise InputError(
+                f"{out} would be inside {bots.resolve()}, among the bots' own files. "
+                f"Name a folder outside it with {argument('out')}."
+            )
+    return out
+
+
+def _complete(
+    grader: Grader, settings: Settings, whom: str, out: Path, given: Arguments, reporter: Reporter
+) -> None:
+    def host_hiding(secrets: list[Path]) -> Host:
+        named = filter(None, (Path(whom), given.path("gradebook"), given.path("gradescope")))
+        return choose_host(settings, [*secrets, *named], given.jobs, given.scheduler)
+
+    try:
+        if not grader.complete(host_hiding):
+            reporter.say(f"Nothing new to play: the results in {out} stand.")
+    except KeyboardInterrupt:
+        without = f" without {argument('regrade')}" if given.texts("regrade") else ""
+        reporter.say(f"Grading has stopped. To go on, repeat the command{without}.")
+        raise

@@ -1,0 +1,145 @@
+"""`arena.run`: from settings to a rating table."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Literal, Unpack, overload
+
+from arena.api import trust
+from arena.api.arguments import Arguments, MatchArguments, StrPath, request_of, text_of, texts_of
+from arena.api.stored_run import Run, run_in
+from arena.errors import InputError
+from arena.execution.hosts import ThisMachine, choose_host
+from arena.hosting.entries import Entry
+from arena.hosting.sandbox.choice import choose_sandbox
+from arena.progress import Reporter
+from arena.runs.dry_run import Forecast as Forecast
+from arena.runs.dry_run import forecast
+from arena.runs.enrolment import check_field, enrolled, require_kind
+from arena.runs.field import Changes
+from arena.runs.folder import fresh_folder, reading, secrets_of, state_at, writing
+from arena.runs.opponents import find_field
+from arena.runs.playing import play_remaining
+from arena.runs.summary import checked_anchor
+from arena.settings.params import with_params
+from arena.settings.request import request_from_file
+from arena.settings.settings import Settings
+from arena.spelling import argument, call
+from arena.text import listing
+
+Bots = StrPath | Iterable[StrPath]
+
+
+class RunArguments(MatchArguments, total=False):
+    sets: int | None
+    cards: str | None
+    pairing: str | None
+    rounds: int | None
+    against: Sequence[StrPath] | None
+    replace: Sequence[str] | None
+    withdraw: Sequence[str] | None
+    rejudge: Sequence[str] | None
+    anchor: str | None
+
+
+@overload
+def run(
+    game: StrPath | None = None,
+    bots: Bots = (),
+    *,
+    dry_run: Literal[False] = False,
+    **arguments: Unpack[RunArguments],
+) -> Run: ...
+@overload
+def run(
+    game: StrPath, bots: Bots = (), *, dry_run: Literal[True], **arguments: Unpack[RunArguments]
+) -> Forecast: ...
+def run(
+    game: StrPath | None = None,
+    bots: Bots = (),
+    *,
+    dry_run: bool = False,
+    **arguments: Unpack[RunArguments],
+) -> Run | Forecast:
+    """Play a tournament, as `arena run` does.
+
+        arena.run("seep", ["greedy", "a=mybot.py"], sets=50, params={"a": {"keep": 0.3}})
+        arena.run("contest.toml", out="runs/final", progress=True)
+        arena.run(out="runs/final")    # go on with a stored run
+
+    The arguments are the flags: sets, cards, pairing, rounds, against, options, params, seed, out,
+    jobs, scheduler, on_fault, move_ms, bank_ms, start_ms, memory_mb, sandbox, python, mounts,
+    replace, withdraw, rejudge, anchor, trust_game and dry_run. `progress` is a function to call
+    with each `Notice` and `Progress`, or True to print them.
+    """
+    given = Arguments(arguments, RunArguments)
+    named = None if game is None else text_of("game", game)
+    changes = Changes(*map(given.texts, ("replace", "withdraw", "rejudge")))
+    with given.reporting() as reporter:
+        settings, entries = _settings_and_field(named, bots, given, changes, reporter)
+        secrets = secrets_of(given.out, entries or (), named)
+        if dry_run:
+            return _estimate(settings, entries or [], secrets, given, reporter)
+        host = choose_host(settings, secrets, given.jobs, given.scheduler)
+        with writing(given.out or fresh_folder(settings.game.name)) as stored:
+            with enrolled(stored, settings, entries, changes, secrets, reporter):
+                play_remaining(stored, settings, host, reporter)
+            return run_in(stored, given.text("anchor"))
+
+
+def resumed(out: Path, given: Arguments, comparison: bool) -> tuple[Settings, list[Entry] | None]:
+    """A stored run's settings. Its bots are listed only if the call gives them parameters."""
+    request = given.request()
+    with reading(out) as stored:
+        require_kind(stored, comparison)
+        settings = trust.resumed_settings(stored, request, given.trust_game)
+        if not request.params:
+            return settings, None
+        entries = [stored.entry(bot) for bot in stored.store.active_bots().values()]
+        return settings, with_params(entries, request.params)
+
+
+def _settings_and_field(
+    game: str | None, bots: Bots, given: Arguments, changes: Changes, reporter: Reporter
+) -> tuple[Settings, list[Entry] | None]:
+    specs = texts_of("bots", bots)
+    if not game:
+        if given.out is None or specs:
+            example = call("run", "seep", ["random", "greedy"])
+            raise InputError(f"Name a game and its bots, as in: {example}")
+        return resumed(given.out, given, comparison=False)
+    is_file = game.lower().endswith(".toml")
+    if is_file and specs:
+        raise InputError(f"{game} lists its own bots. Add '{specs[0]}' to that list instead.")
+    request = request_from_file(Path(game)) if is_file else request_of(game, specs)
+    request = request.overridden(given.request())
+    entries, begun = find_field(request, reporter.warn), state_at(given.out)
+    names = [entry.name for entry in entries]
+    settings = trust.named_settings(request, begun.entrants if begun else len(entries))
+    if not begun:
+        check_field(settings, names)
+        if changes:
+            keys = listing([argument(key) for key in vars(changes)])
+            raise InputError(f"{keys} need a stored run at {argument('out')}.")
+    checked_anchor(given.text("anchor"), names)  # now, not after a night's play
+    return settings, entries
+
+
+def _estimate(
+    settings: Settings,
+    entries: list[Entry],
+    secrets: list[Path],
+    given: Arguments,
+    reporter: Reporter,
+) -> Forecast:
+    estimates = f"{argument('dry_run')} estimates"
+    if given.scheduler:
+        raise InputError(f"{estimates} for this machine only. Leave out {argument('scheduler')}.")
+    if state_at(given.out):
+        cure = f"Leave out {argument('out')}."
+        raise InputError(f"{estimates} a new run, and {given.out} holds one. {cure}")
+    with TemporaryDirectory(prefix="arena-dry-run-") as scratch:
+        sandbox = choose_sandbox(settings.confinement, [*secrets, Path(scratch)])
+        return forecast(
+            Path(scratch), settings, entries, ThisMachine(sandbox, given.jobs), reporter
+        )

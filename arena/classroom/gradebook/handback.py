@@ -1,0 +1,47 @@
+"""Puts the grades into a copy of the teacher's gradebook."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+
+from arena.classroom.gradebook.filling import Filled, Gradebook, fill_gradebook, read_gradebook
+from arena.classroom.grading.assignment import Assignment
+from arena.classroom.grading.entrants import Candidate
+from arena.classroom.grading.marking import Grade
+from arena.errors import InputError
+from arena.intake.platforms import NO_PLATFORM
+from arena.spelling import argument
+
+
+def open_gradebook(
+    path: Path, column: str | None, assignment: Assignment, candidates: Sequence[Candidate]
+) -> Gradebook:
+    """Tries it out at once, so that a wrong file shows before an hour of grading."""
+    if all(candidate.entrant.platform == NO_PLATFORM for candidate in candidates):
+        raise InputError(
+            f"{argument('gradebook', path)}: these bots have no Canvas or Moodle ids. "
+            "Grade a folder that `arena import` made from the platform's download."
+        )
+    gradebook = _read(path, column, assignment.title)
+    fill_gradebook(gradebook, {c.entrant: 0 for c in candidates}, assignment.out_of)
+    return gradebook
+
+
+def _read(path: Path, column: str | None, title: str) -> Gradebook:
+    if column is None:
+        with suppress(InputError):
+            return read_gradebook(path, title)
+    return read_gradebook(path, column)
+
+
+def hand_back(
+    gradebook: Gradebook, grades: Sequence[Grade], out_of: float, folder: Path
+) -> tuple[Path, Filled]:
+    """A different earlier copy is never replaced: the teacher may have adjusted it."""
+    filled = fill_gradebook(gradebook, {grade.entrant: grade.points for grade in grades}, out_of)
+    endings = (f"-{number}" if number > 1 else "" for number in count(1))
+    paths = (folder / f"{gradebook.path.stem}-filled{ending}.csv" for ending in endings)
+    path = next(path for path in paths if not path.exists() or path.read_bytes() == filled.data)
+    path.write_bytes(filled.data)
+    return path, filled

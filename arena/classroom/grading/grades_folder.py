@@ -1,0 +1,100 @@
+"""The folder of grades: the secret seed, and a file of evidence for each student."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from arena.checking.checklist import Check
+from arena.classroom.grading.evidence import Evidence, Played
+from arena.errors import InputError
+from arena.intake.import_folder import require_fit
+from arena.locking import locked
+from arena.runs.seeds import new_seed
+from arena.spelling import argument
+
+VERSION = 1
+SEED_FILE = "seed.json"
+RESULTS_FOLDER = "results"
+DAMAGE = (ValueError, TypeError, KeyError, AttributeError, RecursionError)
+
+
+@dataclass(frozen=True)
+class GradesFolder:
+    folder: Path
+    seed: str
+
+    def load(self, bot: str, conditions: str) -> Evidence:
+        """What is stored for this student, unless it was played under other conditions."""
+        path = self._path(bot)
+        if not path.exists():
+            return Evidence(conditions)
+        try:
+            stored = _read(path)
+            if stored["conditions"] != conditions:
+                return Evidence(conditions)
+            matches = {k: [Played(*row) for row in rows] for k, rows in stored["matches"].items()}
+            return Evidence(conditions, [Check(**check) for check in stored["checks"]], matches)
+        except DAMAGE:
+            again = argument("regrade", [bot])
+            raise InputError(f"{path} is damaged. Restore it, or add {again}") from None
+
+    def save(self, bot: str, evidence: Evidence) -> None:
+        path = self._path(bot)
+        if path.exists() and _read(path)["conditions"] != evidence.conditions:
+            self.set_aside(bot)
+        write_json(path, {"version": VERSION, **vars(evidence)})
+
+    def set_aside(self, bot: str) -> None:
+        """Earlier results are kept, for an appeal."""
+        if (path := self._path(bot)).exists():
+            names = (path.parent / "earlier" / f"{bot}.{number}.json" for number in count(1))
+            target = next(name for name in names if not name.exists())
+            target.parent.mkdir(exist_ok=True)
+            path.rename(target)
+
+    def _path(self, bot: str) -> Path:
+        return self.folder / RESULTS_FOLDER / f"{bot}.json"
+
+
+def write_json(path: Path, value: Any) -> None:
+    """The file is whole at every moment, whenever the writer is stopped."""
+    draft = path.with_name(f".{path.name}.new")
+    draft.write_text(json.dumps(value, default=vars, allow_nan=False), encoding="ascii")
+    draft.replace(path)
+
+
+def _read(path: Path) -> Any:
+    stored = json.loads(path.read_bytes())
+    if stored["version"] > VERSION:
+        raise InputError(f"{path}: a newer arena wrote this. Upgrade the arena.")
+    return stored
+
+
+@contextmanager
+def open_grades_folder(folder: Path, seed: str | None = None) -> Iterator[GradesFolder]:
+    """Makes the folder and draws its seed if need be, and keeps other arenas out of it."""
+    require_fit(folder, SEED_FILE, f"it holds other files, and no {SEED_FILE}")
+    with locked(folder, "grading into"):
+        grades = GradesFolder(folder, _seed_in(folder, seed))
+        (folder / RESULTS_FOLDER).mkdir(exist_ok=True)
+        yield grades
+
+
+def _seed_in(folder: Path, given: str | None) -> str:
+    path, out = folder / SEED_FILE, argument("out")
+    if not path.exists():
+        folder.chmod(0o700)  # the seed and the grades are the teacher's alone
+        write_json(path, {"version": VERSION, "seed": given or new_seed()})
+    try:
+        seed: str = _read(path)["seed"].strip()
+    except DAMAGE:
+        raise InputError(f"{path} is damaged. Restore it, or name another {out}.") from None
+    if given not in (None, seed):
+        raise InputError(
+            f"{argument('seed')}: {folder} was graded with another. Drop it, or change {out}."
+        )
+    return seed

@@ -1,0 +1,132 @@
+"""What a grading comes to, for the teacher. See docs/formats.md."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from arena.classroom.gradebook.filling import Filled
+from arena.classroom.grading.assignment import Assignment
+from arena.classroom.grading.marking import Grade, Mark
+from arena.json_form import JsonForm
+from arena.referee.seat import FaultKind
+from arena.text import count
+
+# How a fault's reason says that a compiler or a runtime is not there.
+MACHINE_LACKS = "could not be run, as "
+OF_THE_ENTRANT = ("bot", "id", "name", "late", "verdict", "reason", "same_as", "untouched_starter")
+
+
+@dataclass(frozen=True)
+class CheckResult:
+    check: str
+    title: str
+    points: float
+    out_of: float
+    share: float | None
+    low: float | None
+    high: float | None
+    sets: int
+    too_near: bool
+    finding: str
+
+
+@dataclass(frozen=True)
+class StudentResult:
+    bot: str
+    id: str
+    name: str
+    late: bool
+    verdict: str
+    reason: str
+    same_as: Sequence[str]
+    untouched_starter: bool
+    points: float
+    flags: Sequence[str]
+    checks: Sequence[CheckResult]
+    feedback: Path
+    grade: Grade = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Person:
+    id: str
+    name: str
+
+
+@dataclass(frozen=True)
+class GradebookResult:
+    file: Path
+    without_submission: Sequence[Person]
+    not_in_gradebook: Sequence[Person]
+    excused: Sequence[Person]
+    overwritten: Sequence[Person]
+    column: str = field(repr=False)
+    filled: int = field(repr=False)
+
+
+@dataclass(frozen=True)
+class GradingSummary(JsonForm):
+    title: str
+    game: str
+    out_of: float
+    students: Sequence[StudentResult]
+    gradebook: GradebookResult | None
+    assignment: Assignment = field(repr=False)
+
+
+def student_result(grade: Grade, feedback: Path) -> StudentResult:
+    return StudentResult(
+        **{name: getattr(grade.entrant, name) for name in OF_THE_ENTRANT},
+        points=grade.points,
+        flags=flags_of(grade),
+        checks=[_check_result(mark) for mark in grade.marks],
+        feedback=feedback,
+        grade=grade,
+    )
+
+
+def gradebook_result(file: Path, filled: Filled, column: str) -> GradebookResult:
+    groups = filled.without_submission, filled.not_in_gradebook, filled.excused, filled.overwritten
+    absent, strangers, excused, overwritten = (
+        [Person(one.id, one.name) for one in group] for group in groups
+    )
+    return GradebookResult(
+        file, absent, strangers, excused, overwritten, column, len(filled.graded)
+    )
+
+
+def flags_of(grade: Grade) -> list[str]:
+    """Why the teacher should look before the grade goes out."""
+    flags = [
+        f"Too near to call: {mark.criterion.title}. {mark.finding}"
+        for mark in grade.marks
+        if mark.too_near
+    ]
+    if grade.opponent_faults:
+        flags.append(f"Its opponents had {count(grade.opponent_faults, 'fault')}, in its favour.")
+    reasons = [check.detail for check in grade.checks if check.passed is False]
+    for match in (match for matches in grade.matches.values() for match in matches):
+        if match.packed and match.result in (FaultKind.BUILD, FaultKind.START):
+            record = match.record()
+            seats = record.sides[match.rotation - 1]
+            reasons += [fault.reason for fault in record.faults if fault.seat in seats]
+    if lack := next((reason for reason in reasons if MACHINE_LACKS in reason), None):
+        why = lack.partition(MACHINE_LACKS)[2].splitlines()[0].rstrip(".")
+        flags.append(f"This machine may be to blame: {why}. Mend that, then use --regrade.")
+    return flags
+
+
+def _check_result(mark: Mark) -> CheckResult:
+    low, high = mark.interval or (None, None)
+    return CheckResult(
+        check=mark.criterion.kind.value,
+        title=mark.criterion.title,
+        points=mark.points,
+        out_of=mark.criterion.points,
+        share=mark.share,
+        low=low,
+        high=high,
+        sets=mark.sets,
+        too_near=mark.too_near,
+        finding=mark.finding,
+    )

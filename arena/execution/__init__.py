@@ -1,0 +1,1 @@
+"""Runs tasks that need bots, on this machine's cores or on a Dask cluster."""

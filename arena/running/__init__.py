@@ -1,1 +1,0 @@
-"""A tournament in motion: settings, schedule, batches, workers and the run's folder."""

@@ -1,0 +1,1 @@
+"""A run: its folder, its field, its schedule, and what its results come to."""

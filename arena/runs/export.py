@@ -1,0 +1,85 @@
+"""A run's matches in forms that other programs read. See docs/formats.md."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import groupby
+
+from arena.json_form import Json
+from arena.referee.record import Record
+from arena.runs.folder import RunFolder
+from arena.settings.params import Params
+from tournaments.outcomes import MatchKey
+from tournaments.plan import Plan
+from tournaments.store import Table
+
+RESULT_COLUMNS = ("match", "set", "side", "bot", "rank", "score", "forfeit")
+
+
+def record_json(record: Record, params: Sequence[Params]) -> Json:
+    """`params` are by side."""
+    stand_ins = set(record.stand_ins)
+    moves = [
+        {"seat": seat, "move": move, "ms": time_us / 1000}
+        | ({"note": record.notes[position]} if position in record.notes else {})
+        | ({"stand_in": True} if position in stand_ins else {})
+        for position, (seat, move, time_us) in enumerate(
+            zip(record.seats, record.moves, record.times_us, strict=True)
+        )
+    ]
+    scores = iter(record.deal_scores)
+    return {
+        **dict.fromkeys(("match", "set", "stage", "round")),
+        "game": record.game,
+        "rules": record.rules,
+        "options": record.options,
+        "clock": record.clock,
+        "on_fault": record.on_fault,
+        "bots": record.bots,
+        "params": [dict(each) for each in params],
+        "sides": record.sides,
+        "seed": record.seed.hex(),
+        "scores": record.scores,
+        "ranks": record.ranks,
+        "forfeits": record.forfeits,
+        "ending": record.ending,
+        "deals": [deal | {"scores": next(scores, None)} for deal in record.deals],
+        "moves": moves,
+        "faults": [vars(fault) for fault in record.faults],
+        "logs": [record.logs.get(seat, "") for seat in range(sum(map(len, record.sides)))],
+    }
+
+
+def exported_records(run: RunFolder, only: MatchKey | None = None) -> Iterator[Json]:
+    plan, bots, table_of = run.store.plan(), run.store.bots(), lru_cache(1)(run.store.table)
+    for key, record in run.records() if only is None else [(only, run.record(only))]:
+        table = table_of(key.table)
+        params = {bots[bot].name: bots[bot].params for bot in table.bots}
+        yield record_json(record, [params.get(name, {}) for name in record.bots]) | {
+            "match": str(key),
+            "set": _set_name(plan, table, key),
+            "stage": table.stage,
+            "round": table.round,
+        }
+
+
+def result_columns(run: RunFolder) -> tuple[str, ...]:
+    return RESULT_COLUMNS + ("stage", "round") * (not run.store.plan().is_one_round_robin)
+
+
+def exported_results(run: RunFolder, only: MatchKey | None = None) -> Iterator[Json]:
+    """Only complete sets, so that rating these rows gives the run's own table."""
+    plan, bots, table_of = run.store.plan(), run.store.bots(), lru_cache(1)(run.store.table)
+    columns = result_columns(run)
+    for _, group in groupby(run.store.result_rows(), lambda row: row[:2]):
+        rows = list(group)
+        complete = len(rows) == len({row[3] for row in rows}) ** 2
+        for *place, side, bot, rank, forfeit, score, _, _, _ in rows:
+            if (key := MatchKey(*place)) == only or (only is None and complete):
+                table = table_of(key.table)
+                cells = (str(key), _set_name(plan, table, key), side, bots[bot].name, rank, score)
+                yield dict(zip(columns, (*cells, forfeit, table.stage, table.round), strict=False))
+
+
+def _set_name(plan: Plan, table: Table, key: MatchKey) -> str:
+    """The same for all matches on the same cards, which `arena rate` takes as one observation."""
+    return f"stage{table.stage}s{key.set}" if plan.has_common_cards else key.set_name

@@ -1,0 +1,271 @@
+"""What a run's results come to. Every table is drawn from it. See docs/formats.md."""
+
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+
+from arena.errors import InputError, suggest
+from arena.json_form import IF_SET, JsonForm
+from arena.runs.folder import RunFolder
+from arena.settings.params import Params
+from arena.spelling import argument
+from arena.text import count, printable
+from tournaments.comparison import stored_trial
+from tournaments.placing import RoundResult, overall_meetings, overall_standings, round_result
+from tournaments.ratings import PRIOR
+from tournaments.results import Results, StoredResults
+from tournaments.schedule import Outline, Schedule
+from tournaments.stage_state import StageState
+from tournaments.standings import Meeting, Ranking, Standing, tallies
+from tournaments.store import Protection
+
+
+class Meetings(Sequence[Meeting]):
+    """Worked out when first looked at, since 1,000 bots have a million."""
+
+    def __init__(self, find: Callable[[], Iterable[Meeting]]) -> None:
+        self._find = find
+
+    @cached_property
+    def _all(self) -> list[Meeting]:
+        return list(self._find())
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._all[index]
+
+    def __iter__(self) -> Iterator[Meeting]:
+        return iter(self._all)
+
+    def __len__(self) -> int:
+        return len(self._all)
+
+    def __eq__(self, other: object) -> bool:
+        return self._all == other
+
+    def __repr__(self) -> str:
+        return repr(self._all)
+
+
+@dataclass(frozen=True)
+class Timing:
+    bot: str
+    moves: int
+    mean_ms: float | None
+    max_ms: float | None
+
+
+@dataclass(frozen=True)
+class Faults:
+    """One bot's faults of one kind, with the first as an example."""
+
+    bot: str
+    kind: str
+    count: int
+    match: str
+    deal: int
+    move: int
+    reason: str
+    log: str
+
+
+@dataclass(frozen=True)
+class RatingSummary(JsonForm):
+    """Of results that come with no game, times or faults."""
+
+    matches: int
+    prior: float
+    anchor: str | None
+    standings: Sequence[Standing]
+    head_to_head: Sequence[Meeting]
+
+
+@dataclass(frozen=True, kw_only=True)
+class StageSummary:
+    stage: int
+    pairing: str
+    sets: int
+    against: Sequence[str]
+    bots: int
+    planned: int
+    planned_rounds: int
+    matches: int = 0
+    standings: Sequence[Standing] = ()
+    placing: Sequence[str] = ()
+    advanced: Sequence[str] = ()
+    cut_by_lot: bool = False
+    rounds: Sequence[RoundResult] = ()
+    is_bracket: bool = field(repr=False)
+    alone: "RunSummary | None" = field(default=None, repr=False)
+    """The stage as if it were the whole run, once it has begun."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunSummary(JsonForm):
+    game: str
+    options: Mapping[str, Any]
+    sets: int
+    cards: str
+    params: Mapping[str, Params]
+    planned: int
+    matches: int
+    decisions: int
+    seed_hash: str
+    digest: str | None
+    sandbox: Protection | None
+    prior: float
+    anchor: str | None
+    standings: Sequence[Standing]
+    timing: Sequence[Timing]
+    head_to_head: Sequence[Meeting]
+    faults: Sequence[Faults]
+    stage: int | None = field(default=None, metadata=IF_SET)
+    stages: Sequence[StageSummary] | None = field(default=None, metadata=IF_SET)
+    folder_word: str = field(repr=False)
+
+
+def summarise(run: RunFolder, anchor: str | None = None, stage: int | None = None) -> RunSummary:
+    """`anchor` names the bot to fix at 1500. With `stage`, it is of that stage alone."""
+    schedule = Schedule(run.store)
+    results, outlines, planned = schedule.results(), schedule.outline(), schedule.planned_matches()
+    anchor = checked_anchor(anchor, results.names)
+    if stage is not None and stage > schedule.last_drawn[0]:
+        begun = count(schedule.last_drawn[0], "stage")
+        raise InputError(
+            f"{argument('stage', stage)}: the run has begun only {begun}. Name one of those."
+        )
+    if schedule.plan.is_one_round_robin:
+        if (trial := stored_trial(run.store)) and trial.has_stopped:
+            planned = len(trial.observations) * schedule.size
+        return _rated(run, results, planned, anchor, None)
+    states, stages = list(schedule.begun()), []
+    for number, outline in enumerate(outlines, 1):
+        stages.append(_stage_to_come(number, outline))
+        if number <= len(states):
+            stages[-1] = _begun_stage(run, stages[-1], states, anchor)
+    begun_stages = [each.alone for each in stages if each.alone]
+    if stage is not None:
+        return begun_stages[stage - 1]
+    rows = overall_standings([*tallies(results)], states, [each.standings for each in stages])
+    by_stage, order = [each.head_to_head for each in begun_stages], [row.bot for row in rows]
+    meetings = Meetings(partial(overall_meetings, by_stage, order))
+    return replace(_summary(run, results, planned, anchor, rows, meetings, None), stages=stages)
+
+
+def summarise_results(results: Results, prior: float, anchor: str | None) -> RatingSummary:
+    anchor = checked_anchor(anchor, results.names)
+    ranking = Ranking(results, prior, anchor)
+    return RatingSummary(results.matches, prior, anchor, ranking.rows, Meetings(ranking.meetings))
+
+
+def checked_anchor(anchor: str | None, names: Sequence[str]) -> str | None:
+    """The anchor as the bots' names are spelled."""
+    if anchor is None:
+        return None
+    name = printable(unicodedata.normalize("NFC", anchor).strip())
+    if name not in names:
+        hint = suggest(name, names)
+        raise InputError(f"{argument('anchor', anchor)}: no bot has that name. {hint}")
+    return name
+
+
+def _rated(
+    run: RunFolder, results: StoredResults, planned: int, anchor: str | None, stage: int | None
+) -> RunSummary:
+    ranking = Ranking(results, anchor=anchor)
+    return _summary(run, results, planned, anchor, ranking.rows, Meetings(ranking.meetings), stage)
+
+
+def _summary(
+    run: RunFolder,
+    results: StoredResults,
+    planned: int,
+    anchor: str | None,
+    rows: Sequence[Standing],
+    meetings: Meetings,
+    stage: int | None,
+) -> RunSummary:
+    store, timing, faults = run.store, _timing(results), _faults(run, stage)
+    stored, plan, state, bots = store.settings(), store.plan(), store.state(), store.active_bots()
+    return RunSummary(
+        game=stored["game"],
+        options=stored["options"],
+        sets=plan.stages[stage - 1].sets if stage else plan.sets,
+        cards=plan.cards,
+        params={row.bot: bots[row.bot].params for row in rows if bots[row.bot].params},
+        planned=planned,
+        matches=results.matches,
+        decisions=int(results.moves.sum()),
+        seed_hash=store.seeds()[0].hash,
+        digest=state.digest,
+        sandbox=state.sandbox,
+        prior=PRIOR,
+        anchor=anchor,
+        standings=[replace(row, faults={f.kind: f.count for f in faults[row.bot]}) for row in rows],
+        timing=[timing[row.bot] for row in rows],
+        head_to_head=meetings,
+        faults=[group for row in rows for group in faults[row.bot]],
+        stage=stage,
+        folder_word=run.word,
+    )
+
+
+def _stage_to_come(number: int, outline: Outline) -> StageSummary:
+    return StageSummary(
+        stage=number,
+        pairing=outline.pairing.name,
+        sets=outline.pairing.stage.sets,
+        against=outline.pairing.stage.against,
+        bots=outline.bots,
+        planned=outline.matches,
+        planned_rounds=outline.rounds,
+        is_bracket=outline.pairing.is_bracket,
+    )
+
+
+def _begun_stage(
+    run: RunFolder, stage: StageSummary, states: Sequence[StageState], anchor: str | None
+) -> StageSummary:
+    state, following = states[stage.stage - 1], states[stage.stage :]
+    its_anchor = anchor if anchor in state.names else None
+    alone = _rated(run, state.results(state.rounds), stage.planned, its_anchor, state.number)
+    merit, advanced = state.merit, following[0].seeds if following else []
+    out = merit.keys() - {*advanced, *stage.against}
+    rounds = range(1, len(state.rounds) + 1) if state.pairing.by_rounds else ()
+    return replace(
+        stage,
+        matches=alone.matches,
+        standings=alone.standings,
+        placing=list(merit),
+        advanced=advanced,
+        cut_by_lot=bool(advanced) and any(merit[bot] == merit[advanced[-1]] for bot in out),
+        rounds=[round_result(state, number) for number in rounds],
+        alone=alone,
+    )
+
+
+def _timing(results: StoredResults) -> dict[str, Timing]:
+    moves, total_us = results.per_bot(results.moves), results.per_bot(results.time_us)
+    slowest_us = np.zeros(len(results.names))
+    np.maximum.at(slowest_us, results.bot, results.slowest_us)
+    return {
+        name: Timing(name, int(made), round(float(us / made) / 1000, 3), float(most) / 1000)
+        if made
+        else Timing(name, 0, None, None)
+        for name, made, us, most in zip(results.names, moves, total_us, slowest_us, strict=True)
+    }
+
+
+def _faults(run: RunFolder, stage: int | None) -> dict[str, list[Faults]]:
+    """By bot, and in the order of their kinds."""
+    bots = run.store.bots()
+    found: dict[str, list[Faults]] = {bot.name: [] for bot in bots.values()}
+    for group in sorted(run.store.fault_groups(stage), key=lambda group: group.kind):
+        name, record = bots[group.bot].name, run.record(group.first)
+        first = record.faults[record.first_fault(name, group.kind)]
+        example = str(group.first), first.deal, first.move, first.reason, first.log
+        found[name].append(Faults(name, group.kind, group.times, *example))
+    return found

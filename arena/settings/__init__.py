@@ -1,0 +1,1 @@
+"""What is to be played, and on which terms. Nothing here starts a process."""

@@ -1,0 +1,93 @@
+"""What a run is to play: its stages, how cards are shared, and any test that ends it early."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from tournaments.sequential import Hypotheses
+
+CARDS = ("table", "common")
+OF_A_LONE_STAGE = ("pairing", "sets", "rounds", "against", "pairing_revision")
+
+
+@dataclass(frozen=True)
+class Stage:
+    pairing: str = "round-robin"
+    sets: int = 50
+    rounds: int | None = None
+    """Of a Swiss. None leaves it to the size of the field."""
+    advance: int | None = None
+    """How many of the best go on. None for all."""
+    against: Sequence[str] = ()
+    """A gauntlet's opponents. They play in no other kind of stage, and never go on."""
+    pairing_revision: int = 1
+    """A run is drawn, and verified, by the revision that it began with."""
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The two bots' names, and the test. Any other bot at the table is a copy of the old one."""
+
+    new: str
+    old: str
+    hypotheses: Hypotheses
+
+    def stored(self) -> dict[str, Any]:
+        return {"new": self.new, "old": self.old, **vars(self.hypotheses)}
+
+    @classmethod
+    def from_stored(cls, stored: Mapping[str, Any]) -> "Comparison":
+        test = {key: float(value) for key, value in stored.items() if key not in ("new", "old")}
+        return cls(stored["new"], stored["old"], Hypotheses(**test))
+
+
+@dataclass(frozen=True)
+class Plan:
+    stages: Sequence[Stage] = (Stage(),)
+    cards: str = "table"
+    comparison: Comparison | None = None
+    """The test that ends an `arena compare`, at its stage's `sets` or before."""
+
+    @property
+    def sets(self) -> int:
+        """The last stage's."""
+        return self.stages[-1].sets
+
+    @property
+    def has_common_cards(self) -> bool:
+        """Whether every table of a stage plays the same sets."""
+        return self.cards == "common"
+
+    @property
+    def is_one_round_robin(self) -> bool:
+        return [stage.pairing for stage in self.stages] == ["round-robin"]
+
+    @property
+    def opponents(self) -> set[str]:
+        return {name for stage in self.stages for name in stage.against}
+
+    def field_sizes(self, entries: int) -> list[int]:
+        """How many entries each stage has, its fixed opponents aside."""
+        sizes = []
+        for stage in self.stages:
+            sizes.append(entries)
+            entries = min(entries, stage.advance or entries)
+        return sizes
+
+    def stored(self) -> dict[str, Any]:
+        """As in a tournament file, a lone stage's keys stand at the top."""
+        stages = [asdict(stage) | {"against": list(stage.against)} for stage in self.stages]
+        lone = len(stages) == 1
+        return {
+            **{key: stages[-1][key] for key in (OF_A_LONE_STAGE if lone else ("pairing", "sets"))},
+            "stages": [] if lone else stages,
+            "cards": self.cards,
+            "compare": self.comparison and self.comparison.stored(),
+        }
+
+    @classmethod
+    def from_stored(cls, stored: Mapping[str, Any]) -> "Plan":
+        lone = {key: stored[key] for key in OF_A_LONE_STAGE if key in stored}
+        stages = [Stage(**stage) for stage in stored.get("stages") or [lone]]
+        comparison = Comparison.from_stored(stored["compare"]) if stored.get("compare") else None
+        return cls(stages, stored.get("cards", cls.cards), comparison)
