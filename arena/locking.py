@@ -1,7 +1,7 @@
 """Keeps two arenas from writing to one folder at once."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -25,9 +25,11 @@ def locked(folder: Path, doing: str) -> Iterator[None]:
         ) from None
     except OSError as error:
         raise InputError(
-            f"{out}: cannot write to {folder}: {error.strerror}. Name a new or empty folder."
+            f"{out}: cannot write to {folder}: {error.strerror}. Name another folder."
         ) from None
     try:
         yield
     finally:
+        with suppress(OSError):  # filelock does not take a lock on a file that is gone
+            (folder / LOCK).unlink()
         lock.release()

@@ -4,7 +4,7 @@ import hashlib
 import json
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple
 
 from tournaments.database import Database
@@ -44,13 +44,14 @@ class RunState:
     """The bots that have been judged again under the present settings."""
 
 
-class Bot(NamedTuple):
+@dataclass(frozen=True, order=True)
+class Bot:
     id: int
     name: str
     revision: int
     digest: str
     active: bool
-    params: Mapping[str, Any] = {}
+    params: Mapping[str, Any] = field(default_factory=dict, compare=False)
 
 
 class Table(NamedTuple):
@@ -131,7 +132,7 @@ class Store(Database):
             "SELECT id, name, revision, digest, active, coalesce(params, '{}') "
             "FROM bots LEFT JOIN params ON bot_id = id ORDER BY id"
         )
-        return {row[0]: Bot._make([*row[:-1], json.loads(row[-1])]) for row in rows}
+        return {r[0]: Bot(r[0], r[1], r[2], r[3], r[4], json.loads(r[5])) for r in rows}
 
     def active_bots(self) -> dict[str, Bot]:
         return {bot.name: bot for bot in self.bots().values() if bot.active}

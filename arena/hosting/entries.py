@@ -25,10 +25,10 @@ BORROWED = {
 }
 # Today's digests of samples whose files have changed but whose play has not, each with its first.
 FIRST_DIGESTS = {
-    "72784ec78755f2f6322bc1f4be36d86da157f774f4387c127f36bc304f76bfd7": (
+    "a4faad50d948b6cd04fe500b0d19a3a41101ee1d3e757a4ee33f66eb43a695d2": (
         "09461f6a0b789a0dac5680b6258b38419e657d921707e473fef33b488a41c859"
     ),
-    "6f1fcf1ccb0fb9102272f9547e52c9954da5e913a8ba4b9ee14d2e17c9ef2f4c": (
+    "fece3d513cc449ae7bb88e96dd13229617cb308a1b6a9085446fdc9c60af643e": (
         "3e0b2f3b55361a1823a94337764d5d491c8130bc947dc9435a3591a485c2c6ee"
     ),
 }

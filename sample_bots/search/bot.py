@@ -19,13 +19,12 @@ SHARE_OF_CLOCK = 0.3  # leaves room for the playout in progress, and for a busy 
 
 
 def move(turn: Any, effort: float = EFFORT) -> Any:
-    effort = float(turn.params.get("effort", effort))
     if turn.game not in GUIDES:
         return turn.random.choice(turn.legal)
     sample = sampler(turn)  # on every turn, even a forced one, so that it sees every event
     if len(turn.legal) == 1:
         return turn.legal[0]
-    return search(turn, guide_for(turn), sample, effort)
+    return search(turn, guide_for(turn), sample, float(turn.params.get("effort", effort)))
 
 
 def search(turn: Any, guide: Guide, sample: Callable[[], State], effort: float) -> Any:

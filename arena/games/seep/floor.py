@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import compress
 from typing import Any
 
@@ -44,19 +44,13 @@ class Gatherer:
     def __init__(self, loose: Sequence[str]) -> None:
         self._loose = sorted(loose, key=value_of)
         self._values = bytes(map(value_of, self._loose))
-        sums = 1
-        for value in self._values:
-            sums |= sums << value
-        self.sums = sums
-        """Bit n is set if some loose cards add up to n. No cards at all add up to 0."""
-
-    def has_group(self, value: int) -> bool:
-        return bool(self.sums >> value & 1)
+        self.totals = _totals(self._values)
+        """What some of the cards add up to, as far as a house can. No cards at all add up to 0."""
 
     def gatherings(self, value: int, completing: int = 0) -> list[list[str]]:
         """Each set of cards that gathers `value`, after a group worth `completing` is taken."""
         # Where no group makes the value itself, no card above `completing` can take part.
-        if not self.sums >> value & 1:
+        if value not in self.totals:
             if not completing:
                 return [[]]
             value = 0
@@ -64,6 +58,16 @@ class Gatherer:
         for way in _ways(self._values.rstrip(_ABOVE[value or completing]), value, completing):
             found.append([*compress(self._loose, way)])
         return found
+
+
+@lru_cache(KNOWN_FLOORS)
+def _totals(values: bytes) -> frozenset[int]:
+    return _totals_with(_totals(values[:-1]), values[-1]) if values else frozenset([0])
+
+
+@cache  # there are few sets of totals, and so floors share them
+def _totals_with(totals: frozenset[int], value: int) -> frozenset[int]:
+    return totals | {total + value for total in totals if total + value <= HIGHEST_HOUSE}
 
 
 @lru_cache(KNOWN_FLOORS)

@@ -5,14 +5,8 @@ from typing import Any
 
 from arena.games.base import Move
 from arena.games.cards import VALUE, spoken, value_of
-from arena.games.seep.floor import HIGHEST_HOUSE, HOUSE_VALUES, LOWEST_HOUSE, Gatherer, House
+from arena.games.seep.floor import HIGHEST_HOUSE, HOUSE_VALUES, Gatherer, House
 from arena.text import listing
-
-# For each set of house values, as bits from the lowest house on, its members.
-_HOUSES_AMONG = [
-    [value for bit, value in enumerate(HOUSE_VALUES) if members >> bit & 1]
-    for members in range(1 << len(HOUSE_VALUES))
-]
 
 
 def announcements(hand: Sequence[str]) -> list[Move]:
@@ -37,44 +31,42 @@ class Position:
         self.houses = houses
         self._gatherer = Gatherer(loose)
         self._held = [*map(value_of, hand)]
-        # These three are sets of house values, with bit n for the value n.
-        self._owned = self._partners = self._raisable = 0
+        self._owned, self._partners, self._raisable = [], [], []  # the values of such houses
         for value, house in houses.items():
             if seat in house.owners:
-                self._owned |= 1 << value
+                self._owned.append(value)
             elif partner in house.owners:
-                self._partners |= 1 << value
+                self._partners.append(value)
             if not house.reinforced and (raise_own or seat not in house.owners):
-                self._raisable |= 1 << value
+                self._raisable.append(value)
 
     def plays(self) -> list[Move]:
-        """This runs for every move, so it gathers only where it knows that there is a way."""
-        sums, gatherings = self._gatherer.sums, self._gatherer.gatherings
-        houses, raisable, wanted = self.houses, self._raisable, self._partners
-        for worth in self._held:
-            wanted |= 1 << worth
+        """For each card: its captures or else its throw, then its builds and raises by value."""
+        totals, gatherings = self._gatherer.totals, self._gatherer.gatherings
+        houses, raisable = self.houses, self._raisable
+        capturable = [v for v in HOUSE_VALUES if v in self._held or v in self._partners]
         moves: list[Move] = []
         for card, worth in zip(self.hand, self._held, strict=True):
-            house = worth in houses
-            if house or sums >> worth & 1:
+            joins_house = worth in houses
+            if joins_house or worth in totals:
                 for loose in gatherings(worth):
-                    moves.append({"do": "capture", "card": card, "loose": loose, "house": house})
-                if house and self._is_promised(card):
+                    moves.append(
+                        {"do": "capture", "card": card, "loose": loose, "house": joins_house}
+                    )
+                if joins_house and self._is_promised(card):
                     continue
             else:
                 moves.append({"do": "throw", "card": card})
-            for value in _HOUSES_AMONG[((sums | raisable) << worth & wanted) >> LOWEST_HOUSE]:
-                if value == worth and not self._is_backed(value, card):
-                    continue
-                rest = value - worth
-                if sums >> rest & 1:
-                    for loose in gatherings(value, rest):
-                        if loose or house:  # a card alone can join a house but cannot be one
+            for value in capturable:
+                lacking = value - worth
+                if lacking in totals and (lacking or self._is_backed(value, card)):
+                    for loose in gatherings(value, lacking):
+                        if loose or joins_house:  # a card alone can join a house but cannot be one
                             moves.append(
                                 {"do": "build", "card": card, "value": value, "loose": loose}
                             )
-                if raisable >> rest & 1:
-                    raising = {"do": "raise", "card": card, "from": rest, "value": value}
+                if lacking in raisable:
+                    raising = {"do": "raise", "card": card, "from": lacking, "value": value}
                     for loose in gatherings(value):
                         moves.append({**raising, "loose": loose})
         return moves
@@ -85,12 +77,12 @@ class Position:
 
     def _is_promised(self, card: str) -> bool:
         """An owner's last card of its house's value can only capture."""
-        return bool(self._owned >> VALUE[card] & 1) and self._held.count(VALUE[card]) == 1
+        return VALUE[card] in self._owned and self._held.count(VALUE[card]) == 1
 
     def _is_backed(self, value: int, card: str) -> bool:
         """Whether the side can still capture a house of this value once `card` is played."""
         others = self._held.count(value) - (VALUE[card] == value)
-        return bool(others or self._partners >> value & 1)
+        return others > 0 or value in self._partners
 
     def _plays_of(self, kind: str, card: str, value: int | None = None) -> list[Move]:
         wanted = (kind, card, value)
@@ -137,7 +129,7 @@ class Position:
             return f"{card} raises no standing house of that value to {value}"
         if self.houses[old].reinforced:
             return f"the house of {old} is reinforced, so it cannot be raised"
-        if not self._raisable >> old & 1:
+        if old not in self._raisable:
             return f"you own the house of {old}, and raise_own is off"
         return _why_not_these(move.get("loose"), self._plays_of("raise", card, value))
 
