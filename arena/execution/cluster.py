@@ -155,7 +155,8 @@ class Cluster:
             if isinstance(readiness, str):
                 self._give_up(worker, readiness)
             else:
-                self._reporter.say(f"{worker.name}: {in_words(**vars(readiness.protection))}")
+                held = readiness.protection
+                self._reporter.say(f"{worker.name}: {in_words(held.level, held.guards)}")
                 self._work.on_ready(readiness)
                 worker.ready = True
 

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from commanding import ROOT, holds, strict_json, unpack
+from commanding import ROOT, holds, strict_json, unpack, write
 
 import arena
 
@@ -21,6 +21,13 @@ def pinned(name):
 def test_importing_again_changes_nothing(in_process):
     _, printed = in_process("import", "canvas.zip", "--out", "class", "--format", "json")
     assert holds(strict_json(printed.out), pinned("import"))
+
+
+def test_the_starter_of_that_release_is_still_known_as_untouched(in_process):
+    today = (ROOT / "sample_bots/starters/python/bot.py").read_text().splitlines(True)
+    write("entries/ann/bot.py", "".join(line for line in today if "turn.params" not in line))
+    _, printed = in_process("import", "entries", "--out", "new", "--format", "json")
+    assert strict_json(printed.out)["entrants"][0]["untouched_starter"]
 
 
 def test_the_grades_stand_without_a_match_being_played():

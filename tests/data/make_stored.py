@@ -1,10 +1,15 @@
-"""Made runs/format-1-kinds.tar.xz and classroom/version-1.tar.xz, with the arena of 2d9ff63.
+"""Made the archives of what earlier releases stored, and shows what is in them.
 
-It shows what is in them. They must never be made again: a later arena would store something else.
-Usage: python make_stored.py ARENA_COMMAND EMPTY_FOLDER
+They must never be made again: a later arena would store something else.
+Usage: python make_stored.py ARENA_COMMAND EMPTY_FOLDER PART
 
-Beside each run NAME are NAME.table.json, and NAME.resumed.json: what that release printed when a
-copy was resumed with the words in NAME.resume.json.
+PART       Archive                      Made by
+kinds      runs/format-1-kinds.tar.xz   2d9ff63
+class      classroom/version-1.tar.xz   2d9ff63
+games      runs/format-2.tar.xz         the commit that added it
+
+Beside each run NAME is NAME.table.json. Of the kinds, NAME.resumed.json is what that release
+printed when a copy was resumed with the words in NAME.resume.json.
 """
 
 import json
@@ -148,7 +153,20 @@ def make_class():
     Path("grade.json").write_text(arena(grade))
 
 
-for part, make in (("runs", make_runs), ("classroom", make_class)):
-    (FOLDER / part).mkdir(parents=True)
-    os.chdir(FOLDER / part)
-    make()
+def make_games():
+    Path("flaky.py").write_text(BOTS["flaky"])
+    params = "--param flaky.keep=0.3 --param flaky.mode=x --param greedy.sure=true"
+    for game, more in (
+        ("seep", "--cards common --sets 2"),
+        ("swoop", "--option players=3 --sets 1"),
+        ("sweep", "--option players=2 --pairing swiss --rounds 2 --sets 1"),
+        ("saskop", "--cards common --pairing knockout --sets 1"),
+    ):
+        arena(f"run {game} greedy random flaky.py {ONE_DEAL} {params} {more} --seed 2 --out {game}")
+        Path(f"{game}.table.json").write_text(arena(f"table {game} --format json"))
+        Path(f"{game}.jsonl").write_text(arena(f"export {game}"))
+
+
+FOLDER.mkdir(parents=True)
+os.chdir(FOLDER)
+{"kinds": make_runs, "class": make_class, "games": make_games}[sys.argv[3]]()

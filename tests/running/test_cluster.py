@@ -12,6 +12,7 @@ from pathlib import Path
 
 import psutil
 import pytest
+from assignments import COMPLIANCE, FAULTS, assignment, graded, score
 from commanding import (
     ONE_DEAL,
     ROOT,
@@ -25,6 +26,7 @@ from commanding import (
     wait_for,
     write,
 )
+from downloads import CODE
 
 from arena import __version__
 
@@ -135,3 +137,26 @@ def test_the_documented_settings_put_a_cluster_behind_tls(here, monkeypatch):
         for part in ("CERT", "KEY"):
             monkeypatch.delenv(f"DASK_DISTRIBUTED__COMM__TLS__CLIENT__{part}")
         assert "no scheduler answers" in arena("run", *words, status=2).stderr
+
+
+@pytest.mark.slow
+def test_a_class_gets_the_marks_of_a_local_grading(farm, here):
+    farm.worker("one"), farm.worker("two")
+    for name, code in CODE.items():
+        write(f"class/{name}.py", code)
+    write("class/unbuilt/bot.toml", 'build = "false"\nrun = "./bot"')
+    assignment(
+        COMPLIANCE, score("random", 0.5, "partial_from = 0"), FAULTS, max_sets=8, sandbox="auto"
+    )
+
+    def marks(*words):
+        report = graded("class", "--seed", 1, *words)
+        return report["said"], [s | {"feedback": ""} for s in report["students"].values()]
+
+    said, remote = marks("--out", "remote", "--scheduler", farm.address)
+    assert "worker tcp://" in said and "More sets for" in said
+    assert remote == marks("--out", "local")[1]
+    assert len({student["points"] for student in remote}) > 2
+    assignment(score("class/unbuilt", 0.5), sandbox="auto")
+    words = ("grade", "a.toml", "class/first.py", "--scheduler", farm.address)
+    assert "the opponent unbuilt could not be built" in arena(*words, status=2).stderr

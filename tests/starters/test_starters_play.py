@@ -152,3 +152,44 @@ def test_a_starter_passes_the_check_under_bubblewrap(bots, language):
     sandbox_at("bubblewrap")
     words = ("--game", "saskop", "--sandbox", "require", *ONE_DEAL, *PATIENT)
     assert arena("check", bots[language], *words).stdout.endswith("passes.\n")
+
+
+# For each starter: its file, and a statement that notes its parameters.
+NOTING = {
+    "python": ("bot.py", 'turn.note(" ".join(map(str, turn.params.values())).lower());'),
+    "javascript": ("bot.js", 'turn.note(Object.values(turn.params).join(" "));'),
+    "go": (
+        "bot.go",
+        'p := turn.Params; turn.Note = fmt.Sprintln(p.Get("a").Real(), p.Get("b").Number(), '
+        'p.Get("c").Truth(), p.Get("d").Text());',
+    ),
+    "java": (
+        "Bot.java",
+        'var p = turn.params; turn.note = p.get("a").real() + " " + p.get("b").number() + " " + '
+        'p.get("c").truth() + " " + p.get("d").text();',
+    ),
+    "cpp": (
+        "bot.cpp",
+        'auto& p = turn.params; turn.note = std::to_string(p["a"].real).substr(0, 4) + " " + '
+        'std::to_string(p["b"].number) + (p["c"].truth ? " true " : " ") + p["d"].text;',
+    ),
+    "rust": (
+        "src/bot.rs",
+        'let p = turn.params; turn.note = format!("{} {} {} {}", p["a"], p["b"], p["c"], '
+        'text(&p["d"]));',
+    ),
+}
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_starter_gets_its_parameters(bots, here, language):
+    skip_unless_installed(language)
+    name, statement = NOTING[language]
+    file = shutil.copytree(bots[language], here / "bot", symlinks=True) / name
+    last_line = r"(return choice|^ +choice$)"
+    file.write_text(re.sub(last_line, rf"{statement} \1", file.read_text(), flags=re.MULTILINE))
+    values = ("a=0.25", "b=-2147483647", "c=true", "d=é")
+    params = [word for value in values for word in ("--param", f"bot.{value}")]
+    words = ("play", "seep", "bot", "random", *ONE_DEAL, *PATIENT, *params, "--format", "json")
+    first = next(move for move in strict_json(arena(*words).stdout)["moves"] if "note" in move)
+    assert first["note"].strip().endswith("0.25 -2147483647 true é")

@@ -6,10 +6,14 @@ from itertools import product
 import pytest
 
 from arena.checking.draws import wrong_draws
-from arena.runs.replanning import regroup_gauntlet, seat_newcomer
+from arena.options import Given
+from arena.runs.replanning import regroup_gauntlet, seat_newcomer, with_stored_revisions
+from arena.settings.stages import read_stages
+from tournaments import pairings
 from tournaments.blocks import blocks, count_blocks
+from tournaments.database import StoreError
 from tournaments.outcomes import MatchKey, Outcome, SideOutcome
-from tournaments.plan import Stage
+from tournaments.plan import Plan, Stage
 from tournaments.schedule import Schedule
 from tournaments.store import RunState, Store
 
@@ -98,3 +102,23 @@ def test_a_changed_gauntlet_has_the_tables_of_a_fresh_one(tmp_path, size):
 
 def test_blocks_are_counted_without_listing_them():
     assert all(count_blocks(sets) == len(list(blocks(sets))) for sets in range(1, 220))
+
+
+def test_a_run_is_drawn_and_verified_by_the_revision_that_it_began_with(tmp_path, monkeypatch):
+    class Better(pairings.Knockout):
+        revision = 2
+
+        def draw(self, state, number):
+            return super().draw(state, number) if number > 1 else [(*state.seeds[:2],)]
+
+    old = begun(tmp_path / "old", [Stage("knockout", 1)], 2)
+    later = [Stage("knockout", 1, pairing_revision=2)]
+    with pytest.raises(StoreError, match="revision 2 of 'knockout', which this version lacks"):
+        begun(tmp_path / "early", later, 2)
+    monkeypatch.setattr(pairings, "REVISIONS", [*pairings.REVISIONS, Better])
+    monkeypatch.setitem(pairings.PAIRINGS, "knockout", Better)
+    stages = read_stages({"pairing": Given("knockout", ""), "sets": Given(1, "")}, (), 2)
+    assert len(list(begun(tmp_path / "new", stages, 2).tables())) == 1
+    assert with_stored_revisions(old, Plan(stages)).stages[0].pairing_revision == 1
+    assert len(play_out(old)) == len(NAMES) - 1
+    assert list(wrong_draws(old, 2, finished=True)) == []
