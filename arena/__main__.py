@@ -1,7 +1,7 @@
-from arena.packages import ignore_working_folder
+from arena.packages import prefer_own
 
 if __name__ == "__main__":
-    ignore_working_folder()
+    prefer_own()
     from arena.cli.app import main
 
     main()

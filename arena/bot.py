@@ -4,11 +4,11 @@ import os
 import sys
 from pathlib import Path
 
-from arena.packages import ignore_working_folder
+from arena.packages import prefer_own
 
 
 def main() -> None:
-    ignore_working_folder()
+    prefer_own()
     from protocol import ENDPOINT_VARIABLE, TOKEN_VARIABLE
     from protocol.client import serve
     from protocol.launch import load

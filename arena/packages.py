@@ -1,6 +1,7 @@
 """The arena's other packages have plain names, which a user's own files may have too."""
 
 import sys
+from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -10,10 +11,11 @@ PACKAGE_ROOT = Path(__file__).parent.parent
 PACKAGES = ("arena", "protocol", "sample_bots", "tournaments")
 
 
-def ignore_working_folder() -> None:
-    """For `python -m`, which puts that folder first on the path."""
-    if (here := Path.cwd()) != PACKAGE_ROOT.resolve():
-        sys.path = [folder for folder in sys.path if Path(folder).resolve() != here]
+def prefer_own() -> None:
+    """For `python -m`, which puts the working folder first on the path: it goes last instead."""
+    with suppress(OSError):  # the folder may be gone
+        if (here := Path.cwd()) != PACKAGE_ROOT.resolve():
+            sys.path.sort(key=lambda folder: Path(folder).resolve() == here)
 
 
 def require_own(*names: str) -> None:

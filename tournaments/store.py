@@ -108,7 +108,8 @@ class Store(Database):
         return Plan.from_stored(self.settings())
 
     def state(self) -> RunState:
-        notes = {name: json.loads(value) for name, value in self._db.execute("SELECT * FROM notes")}
+        rows, known = self._db.execute("SELECT * FROM notes"), RunState.__annotations__
+        notes = {name: json.loads(value) for name, value in rows if name in known}
         sandbox = notes.pop("sandbox", None)
         return RunState(**notes, sandbox=sandbox and Protection(**sandbox))
 

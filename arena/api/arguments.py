@@ -45,11 +45,11 @@ class MatchArguments(HostArguments, total=False):
 
 
 class Arguments:
-    """`known` is the TypedDict that lists them."""
+    """`known` is the TypedDict that lists them, but for `more`."""
 
-    def __init__(self, values: Mapping[str, Any], known: type) -> None:
+    def __init__(self, values: Mapping[str, Any], known: type, *more: str) -> None:
         for name in values:
-            if name not in (names := known.__annotations__):
+            if name not in (names := [*known.__annotations__, *more]):
                 raise InputError(f"There is no argument '{name}'. {suggest(name, names)}")
         self._progress = values.get("progress")
         self._values = {
@@ -103,7 +103,9 @@ class Arguments:
         request.params = {
             bot: {
                 key: Given(value, argument("params", {bot: {key: value}}), True)
-                for key, value in _items("params", keys, example)
+                for key, value in _items(
+                    "params", keys, f"{example}, with a dict for the bot {bot!r}"
+                )
             }
             for bot, keys in _items("params", self._values.get("params", {}), example)
         }

@@ -6,13 +6,14 @@ from pathlib import Path
 
 from arena.api.arguments import StrPath, text_of
 from arena.api.failures import explained_failures
+from arena.errors import InputError
 from arena.json_form import Json
 from arena.options import Given, Option
 from arena.reports.tables import summary_html, summary_text
 from arena.runs.export import exported_records, exported_results, result_columns
-from arena.runs.folder import RunFolder, match_key, reading
+from arena.runs.folder import RunFolder, match_key, reading, state_at
 from arena.runs.summary import RunSummary, summarise
-from arena.spelling import argument
+from arena.spelling import argument, call
 from arena.text import count
 
 
@@ -24,11 +25,23 @@ class Run(RunSummary):
 
     def results(self) -> list[Json]:
         """The rows of `arena export --format csv`: one for each side of each match."""
+        self._require_unchanged()
         return [row for row in results_in(self.folder) if self._includes(row)]
 
     def records(self) -> Iterator[Json]:
         """The lines of `arena export`, one at a time: each match with its cards and moves."""
+        self._require_unchanged()
         return filter(self._includes, records_in(self.folder))
+
+    def _require_unchanged(self) -> None:
+        """The rows are read from the folder, and must be those behind the standings."""
+        state = state_at(self.folder)
+        if self.digest and state and state.digest != self.digest:
+            again = call("open_run", self.folder)
+            raise InputError(f"This run has been changed since it was read. Read it again: {again}")
+
+    def __fspath__(self) -> str:
+        return str(self.folder)
 
     def _includes(self, match: Json) -> bool:
         return self.stage in (None, match.get("stage"))

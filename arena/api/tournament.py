@@ -72,13 +72,13 @@ def run(
     replace, withdraw, rejudge, anchor, trust_game and dry_run. `progress` is a function to call
     with each `Notice` and `Progress`, or True to print them.
     """
-    given = Arguments(arguments, RunArguments)
+    given = Arguments({**arguments, "dry_run": dry_run}, RunArguments, "dry_run")
     named = None if game is None else text_of("game", game)
     changes = Changes(*map(given.texts, ("replace", "withdraw", "rejudge")))
     with given.reporting() as reporter:
         settings, entries = _settings_and_field(named, bots, given, changes, reporter)
         secrets = secrets_of(given.out, entries or (), named)
-        if dry_run:
+        if given.switch("dry_run"):
             return _estimate(settings, entries or [], secrets, given, reporter)
         host = choose_host(settings, secrets, given.jobs, given.scheduler)
         with writing(given.out or fresh_folder(settings.game.name)) as stored:
@@ -92,6 +92,7 @@ def resumed(out: Path, given: Arguments, comparison: bool) -> tuple[Settings, li
     request = given.request()
     with reading(out) as stored:
         require_kind(stored, comparison)
+        checked_anchor(given.text("anchor"), [*stored.store.active_bots()])
         settings = trust.resumed_settings(stored, request, given.trust_game)
         if not request.params:
             return settings, None
@@ -103,7 +104,7 @@ def _settings_and_field(
     game: str | None, bots: Bots, given: Arguments, changes: Changes, reporter: Reporter
 ) -> tuple[Settings, list[Entry] | None]:
     specs = texts_of("bots", bots)
-    if not game:
+    if game is None:
         if given.out is None or specs:
             example = call("run", "seep", ["random", "greedy"])
             raise InputError(f"Name a game and its bots, as in: {example}")

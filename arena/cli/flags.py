@@ -12,9 +12,6 @@ from arena.errors import InputError
 from arena.spelling import REPEATED_FLAGS
 
 if TYPE_CHECKING:
-    pass
-
-if TYPE_CHECKING:
     from arena.json_form import JsonForm
 
 NUMBER = re.compile(r"[-+]?(\d+\.\d*|\.\d+|\d+(?=e))(e[-+]?\d+)?", re.ASCII | re.IGNORECASE)

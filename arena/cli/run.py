@@ -74,7 +74,7 @@ def run(
     from arena.reports.forecast import print_forecast
     from arena.reports.tables import print_summary
 
-    game, *bots = words or [""]
+    game, bots = (words[0], words[1:]) if words else (None, [])
     result = tournament.run(game, bots, **flags.arguments(context))
     if isinstance(result, tournament.Forecast):
         print_forecast(result, output)

@@ -13,7 +13,7 @@ import threading
 import traceback
 from multiprocessing.connection import Connection
 
-from arena.errors import ArenaError
+from arena.errors import ArenaError, InputError
 from arena.execution.cores import pinned
 from arena.execution.streaks import FaultStreaks
 from arena.execution.task import Workplace
@@ -44,7 +44,7 @@ def _serve(connection: Connection, streaks: FaultStreaks) -> None:
     place = Workplace(sandbox, programs, streaks, lambda: connection.send(None))
     try:
         connection.send((task.perform(place),))
-    except (ArenaError, OSError) as error:
+    except (ArenaError, InputError, OSError) as error:
         connection.send(str(error))
     except Exception as error:
         connection.send(blame_on_game(error) or traceback.format_exc())

@@ -90,11 +90,17 @@ def find_entries(
     return entries
 
 
-def find_one_entry(spec: str, warn: Callable[[str], None]) -> Entry:
-    entry, *others = find_entries([Given(spec, "BOT")], Path(), warn)
+def find_one_entry(spec: str, warn: Callable[[str], None], place: str = "BOT") -> Entry:
+    entry, *others = find_entries([Given(spec, place)], Path(), warn)
     if others:
         raise InputError(f"'{spec}' matches {len(others) + 1} bots. Name one.")
     return entry
+
+
+def todays_sample(digest: str) -> Entry | None:
+    """If this is the digest of a sample as an earlier release had it."""
+    samples = (find_one_entry(name, print) for name in SAMPLES if digest in FIRST_DIGESTS.values())
+    return next((entry for entry in samples if entry.first_digest == digest), None)
 
 
 def _find(spec: Given, base: Path, warn: Callable[[str], None]) -> list[_Found]:

@@ -60,12 +60,16 @@ def _no_header(names: str) -> str:
 C_LIBRARIES = Requirement(
     "ZeroMQ and msgpack for C",
     "libzmq3-dev libmsgpack-dev",
+    files=("zmq.h", "msgpack.h"),
+    folders=HEADERS,
     symptom=_no_header(r"zmq\.h|msgpack\.h"),
 )
 LIBZMQ = Requirement(
     "libzmq",
     "libzmq3-dev pkg-config",
     "zeromq pkgconf",
+    files=("zmq.h",),
+    folders=HEADERS,
     symptom=r"cannot find -lzmq|library '?(-l)?zmq'? not found|libzmq\.so[.\d]*: cannot open"
     r"|(Package|system library) ['`]?libzmq['`]? (was not found|required by)",
 )
@@ -132,7 +136,10 @@ def install_hint(program: str, log: str) -> str | None:
 def with_install_hint(reason: str, program: str, log: str) -> str:
     """A fault's reason, and the hint if there is one. Whoever prints it adds the full stop."""
     hint = install_hint(program if f"no program '{program}'" in reason else "", log)
-    return f"{reason}. {hint.removesuffix('.')}" if hint else reason
+    # A slip in a bot's own code can give the same log as a library that is not there.
+    if not hint or any(hint == how_to_install(r) and r.is_installed() for r in REQUIREMENTS):
+        return reason
+    return f"{reason}. {hint.removesuffix('.')}"
 
 
 def is_missing_toolchain(reason: str) -> bool:

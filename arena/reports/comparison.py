@@ -1,10 +1,12 @@
 """A comparison's verdict in words. See docs/compare.md."""
 
+import shlex
 from collections.abc import Iterator
 
 from arena.reports.formats import grid
 from arena.reports.tables import Page
 from arena.runs.verdict import ComparisonSummary
+from arena.spelling import call
 from arena.text import count, printable
 from tournaments.comparison import MOST_BLANK_SETS
 
@@ -50,10 +52,9 @@ def _verdict(data: ComparisonSummary) -> Iterator[str]:
     elif data.abandoned:
         yield f"Both bots forfeited every match of {MOST_BLANK_SETS} sets in a row. Mend them."
     else:
-        yield (
-            "The test reached its maximum. To go on: "
-            f"arena compare --out {data.folder_word} --max-sets {2 * data.max_sets}"
-        )
+        (out,) = shlex.split(data.folder_word)
+        again = call("compare", out=out, max_sets=2 * data.max_sets)
+        yield f"The test reached its maximum. To go on: {again}"
 
 
 def _figures(data: ComparisonSummary) -> Iterator[str]:

@@ -63,8 +63,9 @@ def enrolled(
         begin(run, settings, entries or [])
     else:
         resume(run, settings, entries, changes, reporter)
-    with store.transaction():
-        store.save_state(replace(store.state(), secrets=[str(path) for path in secrets]))
+    if store.state().digest is None:  # a finished run is left as it is
+        with store.transaction():
+            store.save_state(replace(store.state(), secrets=[str(path) for path in secrets]))
     stopped = f"The run has stopped. To resume it: {resume_command(run)}"
     try:
         yield
@@ -124,15 +125,15 @@ def resume(
     check_field(settings, field.names)
     for entry in field.to_freeze():
         run.freeze(entry)
-    with store.transaction():
-        events = [f"corrected a setting: {text}" for text in corrections]
-        events += [text for _, text in replanned]
-        events += field.apply(len(settings.game.sides), afresh=bool(corrections))
-        if events:
+    events = [f"corrected a setting: {text}" for text in corrections]
+    events += [text for _, text in replanned]
+    if events or any(field.wanted(afresh=False)):
+        with store.transaction():
+            events += field.apply(len(settings.game.sides), afresh=bool(corrections))
             store.save_settings(wanted)
             store.save_state(replace(store.state(), digest=None))
-        for event in events:
-            store.log(event)
+            for event in events:
+                store.log(event)
     for event in events:
         reporter.say(f"Change to the run: {event}")
     if changes and not events:

@@ -61,7 +61,12 @@ class FieldChange:
         yield from (f"{name} would be added" for name in self._new)
 
     def to_freeze(self) -> list[Entry]:
-        return [entry for name, entry in self._given.items() if name not in self._absent]
+        """Those that come in, and those whose copy may have been removed to be made again."""
+        digests = {bot.digest for bot in self._active.values()}
+        staying = [entry for name, entry in self._given.items() if name not in self._absent]
+        return [
+            entry for entry in staying if entry.name in self.latecomers or entry.digest in digests
+        ]
 
     def apply(self, table_size: int, afresh: bool) -> Iterator[str]:
         """Gives each change as the run logs it, which anyone may read: so with no parameter."""
@@ -94,7 +99,8 @@ class FieldChange:
 
     def _how_changed(self, name: str) -> str:
         old, new = self._active[name], self._given[name]
-        if old.digest not in (new.digest, new.first_digest):
+        alike = () if name in self._changes.replace else (new.first_digest,)
+        if old.digest not in (new.digest, *alike):
             return f"the files of {name} have changed"
         how = difference(old.params, new.params)
         return how and f"the parameters of {name} have changed ({how})"

@@ -4,12 +4,12 @@ import shlex
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from arena.errors import InputError
 from arena.games.catalogue import built_in
-from arena.hosting.entries import Entry
+from arena.hosting.entries import Entry, todays_sample
 from arena.hosting.snapshot import snapshot_of
 from arena.locking import LOCK, locked
 from arena.referee.record import Record
@@ -59,12 +59,16 @@ class RunFolder:
         return source
 
     def entry(self, bot: Bot, cure: str = COPY_AGAIN) -> Entry:
-        """The run's own copy of a bot."""
+        """The run's own copy of a bot. An earlier release's sample would ignore parameters."""
+        if sample := todays_sample(bot.digest):
+            return replace(sample, name=bot.name, params=bot.params)
         self.require_intact(bot, cure)
         return Entry(bot.name, snapshot_of(self.frozen(bot.digest)), bot.digest, bot.params)
 
     def require_intact(self, bot: Bot, cure: str = COPY_AGAIN) -> None:
         if not self.is_intact(bot.digest):
+            if todays_sample(bot.digest):
+                cure = f"Repeat what began the run, and add {argument('replace', [bot.name])}."
             raise InputError(
                 f"{self.frozen(bot.digest)}, the run's copy of {bot.name}, is missing or altered. "
                 + cure

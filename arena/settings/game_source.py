@@ -93,7 +93,9 @@ def _load_foreign(source: GameSource) -> type[Game]:
     except SyntaxError as error:
         raise InputError(f"{source.name}, line {error.lineno}: {error.msg}.") from None
     except (Exception, SystemExit) as error:
-        raise InputError(blame_on_game(error) or f"{source.name}: {error!r}") from None
+        mistake = blame_on_game(error) or f"{source.name}: {error!r}"
+        cure = "\nA game can import only what is installed, and not the files beside it."
+        raise InputError(mistake + cure * isinstance(error, ModuleNotFoundError)) from None
     if missing := sorted(rules.__abstractmethods__):
         raise InputError(f"{source.name}: {rules.__name__} must define {', '.join(missing)}.")
     name = getattr(rules, "name", None)

@@ -36,6 +36,8 @@ def with_params(bots: Sequence[B], given: GivenParams) -> list[B]:
     """The bots, with the given parameters checked and added to their own."""
     names, read = [bot.name for bot in bots], {}
     for name, keys in given.items():
+        if not keys and name not in names:
+            raise InputError(f"params: there is no bot '{name}'. {suggest(name, names)}")
         for key, each in keys.items():
             if isinstance(each.value, dict) and not each.is_argument:
                 cure = f'If a bot\'s name has a dot, quote it: [params."{name}.{key}"]'

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import os
 import pickle
 import shutil
 import signal
@@ -66,6 +65,16 @@ def test_results_and_records_are_the_exports(played):
     rows = csv.DictReader(io.StringIO(command("export", run.folder, "--format", "csv").stdout))
     assert [{key: str(cell) for key, cell in row.items()} for row in run.results()] == list(rows)
     assert list(run.records()) == exported(run.folder)
+
+
+def test_rows_are_never_those_of_a_later_change(played, here):
+    run = arena.open_run(shutil.copytree(played[0].folder, "r"))
+    with pytest.raises(arena.InputError, match="no bot has that name"):
+        arena.run(out=run, sets=3, anchor="nobody")
+    assert len(run.results()) == 8
+    arena.run(out=run, sets=3)
+    with pytest.raises(arena.InputError, match="changed since it was read"):
+        run.results()
 
 
 def test_a_run_shows_as_a_table_in_which_names_stay_text(played, in_process):
@@ -175,6 +184,8 @@ def test_ctrl_c_in_a_script_reaches_it_once_the_bots_are_gone(here):
     ("call", "words"),
     [
         (lambda: arena.run(), "arena.run('seep', ['random', 'greedy'])"),
+        (lambda: arena.run("", out="full"), "'' is not a game"),
+        (lambda: arena.run(*PAIR, params={"zz": {}}), "there is no bot 'zz'"),
         (lambda: arena.run(*PAIR, set=3), "no argument 'set'. Did you mean 'sets'?"),
         (lambda: arena.run(*PAIR, sets=0), "`sets`: sets must be a whole number from 1"),
         (lambda: arena.run(*PAIR, jobs=1.5), "`jobs`: jobs must be a whole number"),

@@ -1,6 +1,7 @@
 """What earlier releases stored. Never make an archive again: add one for each format."""
 
 import json
+import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -9,6 +10,7 @@ import pytest
 from commanding import ROOT, holds, run_json, strict_json, unpack
 
 import arena
+from arena.runs.folder import writing
 from tournaments.database import FORMAT
 
 ARCHIVES = sorted((ROOT / "tests/data/runs").glob("format-?.tar.xz"))
@@ -82,13 +84,26 @@ def test_each_kind_of_run_resumes_to_what_its_own_release_gave(kinds, in_process
     for worst in then.get("worst", ()):
         worst["command"] = worst["command"].replace("copy", name)
     assert holds(now, then)
-    assert (format_of(name), verifies(name, now)) == (FORMAT, True)
+    assert verifies(name, now)
+    assert format_of(name) == (1 if name in ("cup", "revealed") else FORMAT)
 
 
 def test_an_upgraded_run_keeps_its_published_digest(kinds):
     table = pinned("revealed.table")
-    assert arena.run(out="revealed").digest == table["digest"]
+    with writing(Path("revealed")) as run, run.store.transaction():
+        pass
     assert (format_of("revealed"), verifies("revealed", table)) == (FORMAT, True)
+
+
+@pytest.mark.slow
+def test_an_earlier_releases_sample_can_be_restored_and_given_parameters(kinds):
+    (copy,) = Path("gauntlet/bots").glob("3e0b2f3b*")
+    shutil.rmtree(copy)
+    with pytest.raises(arena.InputError, match=r"add replace=\['search-lite'\]"):
+        arena.run(out="gauntlet", sets=2)
+    arena.run(out="gauntlet", params={"search-lite": {"effort": "x"}}, replace=["search-lite"])
+    (faults,) = arena.open_run("gauntlet").faults
+    assert "could not convert string to float: 'x'" in faults.log
 
 
 def test_a_refused_change_leaves_the_format_as_it_was(kinds):

@@ -4,7 +4,13 @@ import pytest
 from commanding import ROOT
 
 from arena.hosting.starters import STARTERS
-from arena.hosting.toolchains import RUST_LIBRARIES, install_hint
+from arena.hosting.toolchains import (
+    RUST_LIBRARIES,
+    Requirement,
+    install_hint,
+    is_missing_toolchain,
+    with_install_hint,
+)
 
 
 @pytest.fixture(autouse=True)
@@ -89,3 +95,10 @@ def test_every_package_that_a_starter_needs_is_listed(page):
     words = (ROOT / page).read_text().translate(str.maketrans("`()", "   ")).split()
     needed = [requirement.apt for starter in STARTERS for requirement in starter.requirements]
     assert set(" ".join(needed).split()) - set(words) == set()
+
+
+def test_nobody_is_told_to_install_what_is_there(monkeypatch):
+    log = "Bot.java:1: error: package org.zeromq.misspelt does not exist"
+    for installed in (True, False):
+        monkeypatch.setattr(Requirement, "is_installed", lambda self, answer=installed: answer)
+        assert is_missing_toolchain(with_install_hint("failed", "javac", log)) is not installed

@@ -29,7 +29,7 @@ OWN_KEYS = (
 TOURNAMENT_KEYS = ("game", "on_fault", "sandbox", "python", "mounts")
 ALL_SECTIONS = (*SECTIONS, "submission", "rubric", "gradescope")
 NOT_HERE = {
-    "bots": "Name the students' folder on the command line, and opponents in [[rubric]].",
+    "bots": "Name the students' folder when you grade, and opponents in [[rubric]].",
     "seed": "Students may see this file, so the seed is kept with the grades. Remove the line.",
 }
 GRADESCOPE_KEYS = (

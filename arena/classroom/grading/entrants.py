@@ -63,11 +63,11 @@ def find_opponents(assignment: Assignment, warn: Warn, practice: bool = False) -
 def find_candidates(source: str, opponents: Opponents, warn: Warn) -> list[Candidate]:
     """From an imported folder, a plain folder of bots, or one bot."""
     folder = Path(source)
-    cure = f"Import it first: arena import {source} --out class"
+    cure = f"Import it first, with the command: arena import {source} --out class"
     if folder.is_file() and ARCHIVE_ENDING.search(folder.name):
         raise InputError(f"{source} is an archive. {cure}")
     if is_one_bot(source):
-        entry = find_one_entry(source, warn)
+        entry = find_one_entry(source, warn, "whom to grade")
         return [Candidate(_unlisted(entry.name, entry.name, ()), entry)]
     teachers = {entry.snapshot.origin.resolve() for entry in opponents.values()}
     paths = [path for path in _possible_bots(folder) if path.resolve() not in teachers]

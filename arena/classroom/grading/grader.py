@@ -67,7 +67,8 @@ class Grader:
         self._reporter.say(f"Grading {count(len(pending), 'bot')}, into {self._folder.folder}")
         with scratch_folder() as frozen:
             host = host_hiding([frozen, *self._secrets()])
-            bots, most = self._freeze(pending, frozen), max(len(unchecked), len(wanted))
+            bots = self._freeze(pending, frozen)
+            most = max(len(wanted), len(pending) * len(self._settings.game.sides))
             work = Work(self._settings, bots, most, self._require_built_opponents)
             with host.open(work, self._reporter) as executor:
                 if unchecked:
@@ -152,5 +153,5 @@ class Grader:
         """Everyone would beat it, so grading stops."""
         return InputError(
             f"{self._assignment.path}: the opponent {name} {how}. Mend it, or "
-            f"give it more time or memory, and repeat the command.\n{log}"
+            f"give it more time or memory, and grade again.\n{log}"
         )
