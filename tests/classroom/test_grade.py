@@ -42,6 +42,7 @@ def stored_matches(here, bot):
     return [Played(*row) for rows in blocks for row in rows]
 
 
+@pytest.mark.slow
 def test_from_a_canvas_zip_to_the_gradebook_and_private_pages(here):
     write("secret/reference.py", TEACHERS)
     assignment(score("secret/reference.py", 0.5), CLOCK, FAULTS)
@@ -81,6 +82,7 @@ def test_from_a_moodle_zip_to_the_worksheet(here):
     } | {f"Participant {ABSENT}": ""}
 
 
+@pytest.mark.slow
 def test_no_grade_depends_on_a_name_or_a_classmate(here, refused):
     assignment(score("random", 0.5))
     write("bots/one.py", "def move(turn):\n    print('<b>mine</b>')\n    return 0\n")
@@ -114,6 +116,7 @@ def test_no_grade_depends_on_a_name_or_a_classmate(here, refused):
     assert "graded with another" in refused("grade", "a.toml", "bots", "--seed", 1)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not landlock.version(), reason="it needs confinement")
 def test_secrets_stay_hidden_even_inside_a_mount(here):
     here.chmod(0o755)

@@ -86,6 +86,7 @@ def test_play_deals_a_stored_match_again_from_its_seed(run):
     assert [move["move"] for move in again["moves"]] == [move["move"] for move in record["moves"]]
 
 
+@pytest.mark.slow
 def test_games_version_and_help():
     assert "seep" in arena("games").stdout
     assert "preset=traditional sets first_seep=25" in arena("games", "Seep").stdout
@@ -97,6 +98,7 @@ def test_games_version_and_help():
         assert f"Examples:\n    arena {command}" in arena(command, "--help").stdout
 
 
+@pytest.mark.slow
 def test_progress_is_a_bar_on_a_terminal_and_plain_lines_elsewhere(here):
     slow = write("slow.py", "import time\ndef move(turn):\n    time.sleep(0.03)\n    return 0")
     plain = arena("run", "seep", slow, "random", "--sets", 2, "--jobs", 1, *ONE_DEAL).stderr

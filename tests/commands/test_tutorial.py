@@ -1,8 +1,10 @@
 import shlex
 
+import pytest
 from commanding import arena, by_bot, code_blocks, strict_json, write
 
 
+@pytest.mark.slow
 def test_the_tutorial_goes_from_nothing_to_a_bot_that_beats_random(here):
     start, *rest = code_blocks("docs/tutorial.md", "sh")
     for line in start.splitlines():

@@ -139,6 +139,7 @@ def test_trace_shows_every_message(here):
     assert kinds[-3:] == ["end", "ok", "bye"]
 
 
+@pytest.mark.slow
 def test_ask_feeds_a_recorded_decision_to_a_new_build(refused):
     counting = """
         def move(turn):

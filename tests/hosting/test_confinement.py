@@ -121,6 +121,7 @@ def without_bwrap():
     return os.environ | {"PATH": str(Path("bin").absolute())}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("level", ["bubblewrap", "landlock"])
 def test_a_mount_is_shown_but_not_the_run_the_entries_or_the_file_inside_it(here, level):
     sandbox_at(level)
@@ -187,6 +188,7 @@ def test_the_organiser_can_name_another_python(refused):
     assert by_bot(run_json(*words, *ONE_DEAL, "--python", "env/bin/python"))["bot"]["faults"] == {}
 
 
+@pytest.mark.slow
 def test_a_strangers_run_cannot_loosen_the_sandbox_unasked(refused, monkeypatch):
     Path("data").mkdir()
     words = ("--sandbox", "off", "--mount", "data", "--sets", 1, "--out", "r", *ONE_DEAL)

@@ -202,6 +202,7 @@ def test_a_stall_is_charged_only_as_far_as_the_bot_worked(monkeypatch, busy_ms, 
     assert watch.elapsed_us == charged_ms * 1000
 
 
+@pytest.mark.slow
 def test_a_bot_that_always_hangs_is_tried_ever_more_rarely_and_loses_every_match(here):
     hang = write("hang.py", "import time\ndef move(turn): time.sleep(20)")
     words = ("--sets", 40, "--jobs", 1, "--move-ms", 150, "--bank-ms", 0, "--out", "r", *ONE_DEAL)

@@ -58,6 +58,7 @@ def problems(run, digest=None):
     return "\n".join(check.detail for check in checks if not check.passed)
 
 
+@pytest.mark.slow
 def test_an_untouched_run_passes_with_the_hashes_that_it_printed(original, run):
     _, seed_hash, digest = original
     text = arena("verify", run, "--digest", digest, "--seed-hash", seed_hash).stdout
@@ -122,6 +123,7 @@ def test_altered_bots_fail_and_deleted_ones_do_not(run):
     assert "3 bots not in the folder" in arena("verify", run).stdout
 
 
+@pytest.mark.slow
 def test_a_fault_comes_with_one_command_that_shows_it_again(run):
     text = arena("table", run, "--faults").stdout
     assert text.count("AssertionError: unlucky") == 1

@@ -88,6 +88,7 @@ def test_a_lost_worker_and_a_lost_client_cost_no_result_and_leave_no_bot(farm, h
     arena("verify", "r")
 
 
+@pytest.mark.slow
 def test_an_unfit_worker_is_named_and_no_bot_is_blamed(farm, here):
     source = (ROOT / "arena/__init__.py").read_text().replace(__version__, "0.0.1")
     write("old/arena/__init__.py", source)

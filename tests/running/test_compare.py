@@ -63,6 +63,7 @@ def test_identical_bots_at_a_table_of_three_are_not_better(here):
         assert sorted(record.bots) == ["greedy", "greedy#2", "new"]
 
 
+@pytest.mark.slow
 def test_a_shut_out_stops_and_shows_its_faults(here):
     words = ("seep", write("bad.py", CRASH), "random", "--elo1", 400, "--jobs", 1)
     text = arena("compare", *words, status=1).stdout

@@ -48,6 +48,7 @@ def test_bots_that_play_their_lowest_single_card_finish_a_tournament(here, game)
     assert (summary["matches"], summary["faults"], summary["options"]["players"]) == (2, [], 2)
 
 
+@pytest.mark.slow
 def test_when_one_seat_forfeits_the_others_match_goes_on(here):
     broken = write("broken.py", "def move(turn): raise SystemExit")
     arena("run", "sweep", "greedy", "random", broken, "--sets", 1, *ONE_DEAL, "--out", "r")
@@ -97,6 +98,7 @@ def test_each_bot_has_each_seat_once_a_set_and_neighbours_vary_between_sets():
     assert min(follows_a[name] for name in "bcd") >= 20
 
 
+@pytest.mark.slow
 def test_the_game_in_the_docs_is_short_and_its_commands_work(here):
     assert len(TRICKS.splitlines()) < 80
     write("tricks.py", TRICKS)
@@ -108,6 +110,7 @@ def test_the_game_in_the_docs_is_short_and_its_commands_work(here):
     assert "target" in arena("games", "tricks.py").stdout
 
 
+@pytest.mark.slow
 def test_a_game_file_is_frozen_and_a_strangers_runs_only_with_a_flag(refused, monkeypatch):
     write("class/tricks.py", TRICKS)
     write("class/t.toml", 'game = "tricks.py"\nbots = ["random", "greedy"]\nsets = 1')

@@ -55,6 +55,7 @@ def test_each_change_plays_only_what_it_touches_and_deletes_nothing(refused):
     arena("verify", "r")
 
 
+@pytest.mark.slow
 def test_rejudging_plays_the_same_cards_under_corrected_limits(refused):
     write("e/big.py", "import time\nx = b'x' * 80_000_000\ntime.sleep(0.2)\ndef move(t): return 0")
     write("e/ann.py")
@@ -69,6 +70,7 @@ def test_rejudging_plays_the_same_cards_under_corrected_limits(refused):
     assert change(*CLASS, "--rejudge", "big")[:2] == ([], 0)
 
 
+@pytest.mark.slow
 def test_the_table_size_stays_as_it_was_at_the_start(here):
     arena("run", "sweep", "greedy", "random", *COMMON, "--out", "r")
     summary = run_json("sweep", "greedy", "random", "late=greedy", *COMMON, "--out", "r")
@@ -85,6 +87,7 @@ def test_a_newcomer_meets_every_other_bot_equally_often(others, size, meetings):
     assert (counts.pop("new"), set(counts.values())) == (len(tables), {meetings})
 
 
+@pytest.mark.slow
 def test_matches_added_after_the_seed_is_revealed_use_a_new_one(here):
     words = ("seep", "greedy", "random", "--seed", "open", *ONE_DEAL)
     arena("run", *words, "--sets", 1, "--out", "r")
@@ -96,6 +99,7 @@ def test_matches_added_after_the_seed_is_revealed_use_a_new_one(here):
     assert "Seed: " not in arena("verify", Path("r")).stdout
 
 
+@pytest.mark.slow
 def test_a_late_entry_of_the_same_file_name_leaves_the_first_its_results(here):
     arena("run", "seep", "random", write("ann/bot.py"), *COMMON, "--out", "r")
     late = write("bo/bot.py", "def move(turn): return turn.legal[-1]")

@@ -68,6 +68,7 @@ def test_a_finished_run_leaves_no_process_and_no_scratch_folder(here, monkeypatc
     assert sorted(path.name for path in here.iterdir()) == ["bot.py", "r"]
 
 
+@pytest.mark.slow
 def test_a_killed_workers_batch_is_played_again_and_no_bot_is_blamed(here):
     words = ("seep", write("bot.py", SLOW), "random", "--sets", 2, "--seed", 1, *ONE_DEAL)
     process = start_arena("run", *words, "--format", "json")

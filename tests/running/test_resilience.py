@@ -79,6 +79,7 @@ def test_a_run_killed_at_twenty_random_moments_ends_as_an_unbroken_one(here):
     arena("verify", "r")
 
 
+@pytest.mark.slow
 def test_a_full_disk_stops_the_run_with_a_message_and_it_resumes(here):
     def limit_files():
         resource.setrlimit(resource.RLIMIT_FSIZE, (450_000, resource.RLIM_INFINITY))
@@ -92,6 +93,7 @@ def test_a_full_disk_stops_the_run_with_a_message_and_it_resumes(here):
     assert (summary["matches"], summary["faults"], stored_matches()) == (18, [], 18)
 
 
+@pytest.mark.slow
 def test_a_paused_arena_blames_no_bot_and_can_be_read_meanwhile(here):
     slow = write("slow.py", "import time\ndef move(turn):\n    time.sleep(0.02)\n    return 0")
     words = ("seep", slow, "random", "--sets", 1, "--jobs", 1, "--bank-ms", 0, "--move-ms", 700)

@@ -146,6 +146,7 @@ def test_a_swiss_takes_more_rounds_but_no_more_bots(refused):
     assert first["byes"] != second["byes"]
 
 
+@pytest.mark.slow
 def test_a_gauntlet_enters_its_opponents_and_takes_a_late_entry(here):
     words = ("--pairing", "gauntlet", "--against", "greedy", "--sets", 1, *ONE_DEAL, "--out", "r")
     arena("run", "seep", "random", *words)
@@ -189,6 +190,7 @@ def test_the_file_in_the_docs_has_as_many_matches_as_they_say(here):
     assert sum(sum(pairing_of(s, 2).tables_by_round(n)) * s.sets * 2 for s, n in stages) == 39_200
 
 
+@pytest.mark.slow
 def test_a_dry_run_estimates_and_writes_nothing(here):
     crash = write("crash.py", "def move(turn): raise ValueError")
     words = ("seep", "greedy", "random", crash, *ONE_DEAL, "--pairing", "knockout", "--sets", 5000)

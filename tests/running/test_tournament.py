@@ -49,6 +49,7 @@ def test_greedy_ranks_first_clear_of_random(here, players):
         assert replay(Seep(record.options), record).ending == record.ending
 
 
+@pytest.mark.slow
 def test_the_same_seed_gives_the_same_matches_whatever_the_jobs_or_order_of_entry(here):
     common = ("--sets", 12, "--seed", "s", *ONE_DEAL)
     one = run_json("seep", "random", "greedy", "b=random", *common, "--jobs", 1, "--out", "one")
@@ -59,6 +60,7 @@ def test_the_same_seed_gives_the_same_matches_whatever_the_jobs_or_order_of_entr
     )
 
 
+@pytest.mark.slow
 def test_a_set_is_the_same_cards_with_the_sides_rotated_and_no_other_set_has_them(here):
     arena("run", "seep", "random", "greedy", "c=random", "--sets", 2, "--out", "r", *ONE_DEAL)
     records = exported("r")
@@ -68,6 +70,7 @@ def test_a_set_is_the_same_cards_with_the_sides_rotated_and_no_other_set_has_the
     assert len({tuple(record["deals"][0]["cards"]) for record in records}) == 6
 
 
+@pytest.mark.slow
 def test_a_bot_that_always_crashes_does_not_move_the_others(here):
     common = ("seep", "greedy", "random", "--sets", 10, "--seed", 1, *ONE_DEAL)
     alone = by_bot(run_json(*common))
@@ -100,6 +103,7 @@ def test_the_bots_in_the_docs_play(here):
     assert run_json("seep", *bots, "--sets", 1)["faults"] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "file", sorted((ROOT / "tournaments/examples").glob("*.toml")), ids=lambda p: p.name
 )
@@ -128,6 +132,7 @@ def test_a_killed_run_resumes_to_the_table_of_an_unbroken_one(here):
     assert strict_json(resumed.stdout)["standings"] == run_json(*words)["standings"]
 
 
+@pytest.mark.slow
 def test_repeating_plays_nothing_more_sets_extend_and_the_bots_files_are_not_needed(here):
     write("bot.py")
     first = run_json(*SMALL)
@@ -137,6 +142,7 @@ def test_repeating_plays_nothing_more_sets_extend_and_the_bots_files_are_not_nee
     assert run_json("--out", "r", "--sets", 3)["standings"] == longer["standings"]
 
 
+@pytest.mark.slow
 def test_a_changed_setting_is_explained_and_the_run_is_left_alone(refused):
     write("bot.py")
     arena("run", *SMALL)

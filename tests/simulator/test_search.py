@@ -87,6 +87,7 @@ def test_greedy_uses_its_tips_in_saskop():
     assert moves_made(greedy, "saskop") == moves_made(tips, "saskop")
 
 
+@pytest.mark.slow
 def test_both_samples_run_as_processes_and_take_their_effort_from_bot_toml(here):
     def moves(bot):
         words = ("sweep", f"it={bot}", "greedy", "--sets", 1, "--seed", 1, "--jobs", 1, *ONE_DEAL)

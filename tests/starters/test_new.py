@@ -14,6 +14,7 @@ def test_the_default_is_python_and_the_next_command_works_as_printed(here):
     assert "events seen" in arena(*shlex.split(command)[1:], *ONE_DEAL).stdout
 
 
+@pytest.mark.slow
 def test_the_suggested_idea_beats_random(here):
     arena("new", "mine")
     source = here / "mine/bot.py"

@@ -181,6 +181,7 @@ def test_bad_input_changes_nothing(run, here, refused, words, cure):
     assert sorted(here.rglob("*")) == before
 
 
+@pytest.mark.slow
 def test_from_the_standings_to_a_bot_and_its_replays(page, run, command, report):
     report("--logs", "--title", "<b>Cup</b>")
     page.set_viewport_size({"width": 340, "height": 700})
@@ -225,6 +226,7 @@ def test_a_large_field_can_be_searched_sorted_and_read_from_the_heat_map(page, h
     )
 
 
+@pytest.mark.slow
 def test_a_run_in_stages_shows_its_placing_and_each_stages_own_ratings(here, command, page):
     bots = '["greedy", "a=random", "b=random", "c=random"]'
     stages = (
