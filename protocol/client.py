@@ -2,6 +2,8 @@
 
 import gc
 import os
+import random
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -26,9 +28,32 @@ def serve(move: Callable[[Turn], Any]) -> None:
         receive, unpack, answer = socket.recv, msgpack.unpackb, player.answer
         send = zmq.backend.Socket.send  # the compiled method, without its wrapper
         while (message := unpack(receive()))["type"] != "bye":
+            if message["type"] == "start":
+                seed_global_generators(message["seed"])
             reply = answer(message)
             try:
                 data = pack(reply)
             except (TypeError, ValueError, OverflowError):  # the tolerant way is slower
-                data = msgpack.packb(reply, default=packable, unicode_errors="replace")
+                data = _packed_anyhow(reply)
             send(socket, data)
+
+
+def seed_global_generators(seed: int) -> None:
+    """So that a bot which uses `random` or `numpy.random` repeats its play too."""
+    random.seed(seed + 2**31)  # another stream than that of `turn.random`
+    if hasattr(numpy := sys.modules.get("numpy"), "ndarray"):
+        numpy.random.seed(seed)  # type: ignore[union-attr]
+
+
+def _packed_anyhow(reply: dict[str, Any]) -> bytes:
+    try:
+        return msgpack.packb(reply, default=packable, unicode_errors="replace")
+    except (
+        TypeError,
+        ValueError,
+        OverflowError,
+        RecursionError,
+    ):  # as for a list that holds itself
+        return msgpack.packb(
+            reply | {"move": ascii(reply["move"])[:1000]}, unicode_errors="replace"
+        )

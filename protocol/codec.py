@@ -30,6 +30,13 @@ class ProtocolError(Exception):
     """The bot broke the protocol. The text completes "The bot ..." for its author."""
 
 
+class AnsweredTwiceError(ProtocolError):
+    """Its answers have fallen out of step, so some may have been played at the wrong turn."""
+
+    def __init__(self, how: str) -> None:
+        super().__init__(f"answered twice: {how}. Send exactly one answer to each message")
+
+
 def quote(value: Any) -> str:
     """What a bot sent, short enough for a message."""
     text = _brief.repr(value)
@@ -61,12 +68,17 @@ def _decode(data: bytes) -> Message:
         value = msgpack.unpackb(data, max_ext_len=0, unicode_errors="replace")
     except (ValueError, TypeError, msgpack.UnpackException) as error:
         raise ProtocolError(_unreadable(data, error)) from None
-    if type(value) is dict and len(value) == 2 and value.get("type") == "move" and "move" in value:
+    if type(value) is dict and is_plain_move(value):
         return value  # nearly every message; `moves.resolve` tidies the move if it has to
     return _as_message(value)
 
 
 _decode_remembered = lru_cache(KNOWN_ANSWERS)(_decode)
+
+
+def is_plain_move(message: Message) -> bool:
+    fields = 3 if type(message.get("turn_id")) is int else 2
+    return len(message) == fields and message.get("type") == "move" and "move" in message
 
 
 def encode_line(message: Message) -> bytes:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from protocol import NOTE_CHARACTERS, TOKEN_VARIABLE, VERSION
-from protocol.codec import Message, ProtocolError, quote
+from protocol.codec import AnsweredTwiceError, Message, ProtocolError, is_plain_move, quote
 
 BYE: Message = {"type": "bye"}
 
@@ -34,9 +34,17 @@ def start(
 
 
 def turn(
-    events: Sequence[Message], view: Message, legal: Sequence[Message], time_ms: int
+    number: int, events: Sequence[Message], view: Message, legal: Sequence[Message], time_ms: int
 ) -> Message:
-    return {"type": "turn", "events": events, "view": view, "legal": legal, "time_ms": time_ms}
+    """`number` counts this seat's own turns, so it tells nothing of any hidden move."""
+    return {
+        "type": "turn",
+        "turn_id": number,
+        "events": events,
+        "view": view,
+        "legal": legal,
+        "time_ms": time_ms,
+    }
 
 
 def end(events: Sequence[Message], scores: Sequence[int], ranks: Sequence[int]) -> Message:
@@ -57,9 +65,11 @@ def read_ok(message: Message, after: str) -> None:
     _expect(message, "ok", f"in answer to '{after}'")
 
 
-def read_move(message: Message) -> tuple[Any, str | None]:
+def read_move(message: Message, number: int = 1) -> tuple[Any, str | None]:
     """The move as sent, for `moves.resolve`, and the note."""
-    if len(message) == 2 and message.get("type") == "move" and "move" in message:
+    if (echo := message.get("turn_id", number)) != number and echo in range(1, number):
+        raise AnsweredTwiceError(f"at its turn {number}, it sent a move for its turn {echo}")
+    if is_plain_move(message):
         return message["move"], None
     _expect(message, "move", "in answer to 'turn'")
     if "move" not in message:

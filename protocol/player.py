@@ -1,6 +1,7 @@
 """The bot's side of the protocol, for a Python bot that is one function. It knows no sockets."""
 
 from collections.abc import Callable
+from operator import index
 from random import Random
 from typing import Any
 
@@ -22,6 +23,8 @@ class Turn:
         self.legal: list[dict[str, Any]] = turn["legal"]
         self.events: list[dict[str, Any]] = turn["events"]
         self.time_ms: int = turn["time_ms"]
+        self.id: int = turn["turn_id"]
+        self._rehearsal = "rehearsal" in turn
         self.random = random
         self.memory = memory
         self._notes: list[str] = []
@@ -47,16 +50,20 @@ class Player:
         turn = Turn(self._start, message, self._random, self._memory)
         choice = self._move(turn)
         # An index means the list as the bot left it, and the bot may have sorted it.
-        if type(choice) is not dict and _is_index(choice) and 0 <= choice < len(turn.legal):
-            choice = turn.legal[choice]
-        answer = {"type": "move", "move": choice}
+        if type(choice) is not dict:
+            choice = _at_index(choice, turn.legal)
+        answer = {"type": "move", "move": choice, "turn_id": message["turn_id"]}
         if turn._notes:
             answer["note"] = "\n".join(turn._notes)[:NOTE_CHARACTERS]
         return answer
 
 
-def _is_index(choice: Any) -> bool:
-    return type(choice) is not bool and hasattr(choice, "__index__")
+def _at_index(choice: Any, legal: list[Any]) -> Any:
+    """What is not an index into the list stays as it is, for the arena to judge."""
+    try:
+        return choice if type(choice) is bool or index(choice) < 0 else legal[choice]
+    except (TypeError, LookupError):
+        return choice
 
 
 def packable(value: Any) -> Any:

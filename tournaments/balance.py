@@ -5,11 +5,13 @@ the ring gives as many tables as bots, with each bot at the same number of them.
 meet then depends only on their distance, so it is enough to even out the patterns' distances.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import permutations
 from random import Random
 
 TRIES_PER_BOT = 100
 LEAST_TRIES = 2000
+NEARLY = 0.9
 
 
 def ring_tables(bots: int, size: int, patterns: int) -> Iterator[tuple[int, ...]]:
@@ -17,6 +19,39 @@ def ring_tables(bots: int, size: int, patterns: int) -> Iterator[tuple[int, ...]
     for pattern in _Patterns(bots, size, patterns).evened():
         for turn in range(bots):
             yield tuple(sorted((place + turn) % bots for place in pattern))
+
+
+def topping_up(
+    bots: int, size: int, kept: Sequence[Sequence[int]], due: int
+) -> Iterator[tuple[int, ...]]:
+    """New tables, until every bot has as many as any other, and at least `due`."""
+    has, met = [0] * bots, [[0] * bots for _ in range(bots)]
+    taken = {frozenset(table) for table in kept}
+
+    def count(table: Sequence[int]) -> None:
+        for bot in table:
+            has[bot] += 1
+        for one, other in permutations(table, 2):
+            met[one][other] += 1
+
+    for table in kept:
+        count(table)
+    due = max(due, *has)
+    if min(has) >= NEARLY * due:
+        return
+    while min(has) < max(due, *has):
+        table = list[int]()
+        while len(table) < size:  # those with fewest tables, and of them those who have met least
+            free = (bot for bot in range(bots) if bot not in table)
+            if len(table) == size - 1:
+                free = (bot for bot in free if frozenset([*table, bot]) not in taken)
+            costs = [(has[bot], sum(met[bot][other] for other in table), bot) for bot in free]
+            if not costs:
+                return
+            table.append(min(costs)[-1])
+        taken.add(frozenset(table))
+        count(table)
+        yield tuple(sorted(table))
 
 
 class _Patterns:

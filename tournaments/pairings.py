@@ -14,7 +14,7 @@ from tournaments.database import StoreError
 from tournaments.gauntlet import gauntlet
 from tournaments.knockout import knockout, knockout_placing
 from tournaments.plan import Stage
-from tournaments.round_robin import added_tables, round_robin
+from tournaments.round_robin import added_tables, round_robin, tables_to_balance
 from tournaments.rounds import Round
 
 if TYPE_CHECKING:
@@ -70,6 +70,15 @@ class DrawnAtOnce(Pairing):
     @abstractmethod
     def tables_of_newcomer(self, name: str, others: Sequence[str]) -> Tables:
         """Those that a late entry adds."""
+
+    def tables_to_balance(self, entries: Sequence[str], kept: Tables) -> Tables:
+        """Those that make up for a change of field, where entries share tables."""
+        fixed = self.stage.against
+        if len(fixed) >= self.size - 1:
+            return []
+        groups = [[bot for bot in table if bot not in fixed] for table in kept]
+        added = tables_to_balance(entries, self.size - len(fixed), groups)
+        return [(*group, *fixed) for group in added]
 
     def tables_by_round(self, entries: int) -> list[int]:
         return [len(self.tables(_stand_ins(entries)))]

@@ -5,7 +5,7 @@ from itertools import combinations
 from math import ceil, comb
 from typing import TypeVar
 
-from tournaments.balance import ring_tables
+from tournaments.balance import ring_tables, topping_up
 
 T = TypeVar("T")
 
@@ -29,3 +29,20 @@ def added_tables(newcomer: T, others: Sequence[T], size: int) -> Iterator[tuple[
         return ((*table, newcomer) for table in combinations(others, size - 1))
     tables = ring_tables(len(others), size - 1, patterns=1)
     return ((*(others[place] for place in table), newcomer) for table in tables)
+
+
+def tables_to_balance(
+    bots: Sequence[T], size: int, kept: Sequence[Sequence[T]]
+) -> list[tuple[T, ...]]:
+    """Those to add to the `kept` tables after a change of field.
+
+    Where a fresh draw has every combination, they are the missing ones. Otherwise there are none if
+    each bot has nearly its due, and else enough for all to have equally many.
+    """
+    taken, fresh = {frozenset(table) for table in kept}, list(round_robin(bots, size))
+    if len(fresh) == comb(len(bots), size):
+        return [table for table in fresh if frozenset(table) not in taken]
+    place = {bot: number for number, bot in enumerate(bots)}
+    tables = [[place[bot] for bot in table] for table in kept]
+    added = topping_up(len(bots), size, tables, len(fresh) * size // len(bots))
+    return [tuple(bots[number] for number in table) for table in added]

@@ -17,6 +17,7 @@ ACTIVE = "table_id IN (SELECT id FROM tables WHERE active)"
 SEATS_ANY_OF = (
     "EXISTS (SELECT 1 FROM json_each(tables.bots) WHERE value IN (SELECT value FROM json_each(?)))"
 )
+REVEALED = "revealed the seed"
 KEY = "table_id, set_number, rotation"
 
 
@@ -36,6 +37,8 @@ class RunState:
     """How many bots it began with. The size of its tables follows from that for good."""
     digest: str | None = None
     """None until it is finished."""
+    sealed_at: int | None = None
+    """The entry of the history that gave the digest. None if that covers the results alone."""
     sandbox: Protection | None = None
     """The latest sitting's."""
     secrets: Sequence[str] = ()
@@ -119,7 +122,7 @@ class Store(Database):
 
     def reveal_seeds(self) -> None:
         if self._db.execute("UPDATE seeds SET revealed = 1 WHERE NOT revealed").rowcount:
-            self.log("revealed the seed", self.state().digest)
+            self.log(REVEALED, self.state().digest)
 
     def seeds(self) -> list[Seed]:
         rows = self._db.execute("SELECT id, secret, hash, revealed FROM seeds ORDER BY id")
@@ -259,19 +262,27 @@ class Store(Database):
     def sides_of(self, key: MatchKey) -> list[SideOutcome]:
         where = f"WHERE ({KEY}) = (?, ?, ?)"
         faults = self._db.execute(f"SELECT bot_id, kind, times FROM faults {where}", key).fetchall()
+        rows = self._db.execute(f"SELECT * FROM results {where} ORDER BY side", key).fetchall()
         sides = []
-        for row in self._db.execute(f"SELECT * FROM results {where} ORDER BY side", key):
+        for row in rows:
             own = {kind: times for bot, kind, times in faults if bot == row[4]}
             sides.append(SideOutcome._make([*row[4:], own]))
+        if [row[3] for row in rows] != list(range(len(rows))):
+            return []
         return sides if sum(len(side.faults) for side in sides) == len(faults) else []
 
     def keys_without_record(self) -> Iterator[MatchKey]:
         counted = f"SELECT {KEY} FROM results UNION SELECT {KEY} FROM faults"
         return map(MatchKey._make, self._db.execute(f"{counted} EXCEPT SELECT {KEY} FROM matches"))
 
-    def log(self, event: str, digest: str | None = None) -> None:
-        """Give the `digest` if the run stands finished after this event."""
-        entry = self._db.execute("INSERT INTO history (event) VALUES (?)", (event,)).lastrowid
+    def log(self, event: str, digest: str | None = None) -> int:
+        """The entry's id. Give the `digest` if the run stands finished after this event."""
+        entry = self._db.execute("INSERT INTO history (event) VALUES ('')").lastrowid or 0
+        self.reword_log(entry, event, digest)
+        return entry
+
+    def reword_log(self, entry: int, event: str, digest: str | None) -> None:
+        self._db.execute("UPDATE history SET event = ? WHERE id = ?", (event, entry))
         self._db.execute("INSERT OR REPLACE INTO finishes VALUES (?, ?)", (entry, digest))
 
     def logged_digest(self) -> str | None:
@@ -281,8 +292,9 @@ class Store(Database):
         )
         return digest
 
-    def history(self) -> list[tuple[str, str]]:
-        return self._db.execute("SELECT at, event FROM history ORDER BY id").fetchall()
+    def history(self, since: int | None = None) -> list[tuple[str, str]]:
+        query = "SELECT at, event FROM history WHERE id >= coalesce(?, id) ORDER BY id"
+        return self._db.execute(query, (since,)).fetchall()
 
     def select(self, query: str, parameters: Mapping[str, Any]) -> sqlite3.Cursor:
         """For `tournaments.queries`."""

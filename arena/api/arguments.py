@@ -116,13 +116,6 @@ class Arguments:
         return option.read(given[option.name]) if given else option.default
 
 
-def request_of(game: StrPath, bots: StrPath | Iterable[StrPath] = ()) -> Request:
-    specs = [Given(bot, f"bot {n}", True) for n, bot in enumerate(texts_of("bots", bots), 1)]
-    request = Request({"game": Given(text_of("game", game), "", True)}, bots=specs)
-    request.find_game().load()  # before the bots, or a forgotten game would pass for a missing bot
-    return request
-
-
 def text_of(name: str, value: object) -> str:
     if not isinstance(text := _plain(value), str) or "\0" in text:
         raise _wrong(name, value, "text or a path")

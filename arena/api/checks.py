@@ -4,8 +4,9 @@ from pathlib import Path
 from typing import Unpack
 
 from arena.api import trust
-from arena.api.arguments import Arguments, MatchArguments, request_of
+from arena.api.arguments import Arguments, MatchArguments
 from arena.api.catalogue import named_game
+from arena.api.terms import table_request
 from arena.checking.bot_check import check_bot
 from arena.checking.checklist import Check, Checklist
 from arena.checking.game_check import check_game
@@ -41,7 +42,9 @@ def _check_bot(bot: str, game: str | None, request: Request, reporter: Reporter)
         settings, in_file = _settings_in(Path(game), request)
         each = [settings]
     else:
-        requests = [request_of(name).overridden(request) for name in ([game] if game else GAMES)]
+        requests = [
+            table_request(name, ()).overridden(request) for name in ([game] if game else GAMES)
+        ]
         each = [trust.named_settings(one, None) for one in requests]
     entries = [find_one_entry(bot, reporter.warn)]
     own = {name: keys for name, keys in in_file.items() if name == entries[0].name}

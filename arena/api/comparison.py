@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Unpack
 
 from arena.api import trust
-from arena.api.arguments import Arguments, MatchArguments, StrPath, request_of, text_of
+from arena.api.arguments import Arguments, MatchArguments, StrPath, text_of
+from arena.api.terms import table_request
 from arena.api.tournament import resumed
 from arena.errors import InputError
 from arena.execution.hosts import choose_host
@@ -95,8 +96,8 @@ def _named(
         example = call("compare", "seep", "v2.py", "v1.py")
         raise InputError(f"Name a game and two bots, as in: {example}")
     specs = [text_of(name, bot) for name, bot in (("new", new), ("old", old)) if bot is not None]
-    request = request_of(game, specs).overridden(given.request())
-    pair = find_entries(request.bots, request.base, reporter.warn)
+    request = table_request(game, specs).overridden(given.request())
+    pair = find_entries(request.bots, Path(), reporter.warn)
     if len(pair) != 2 or len(specs) != 2:
         raise not_a_pair()
     request.top.setdefault("sets", Given(MAX_SETS, "max_sets"))

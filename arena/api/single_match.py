@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import NamedTuple, Unpack
 
 from arena.api import trust
-from arena.api.arguments import Arguments, MatchArguments, request_of
+from arena.api.arguments import Arguments, MatchArguments
+from arena.api.terms import table_request
 from arena.errors import InputError
 from arena.execution.single import private_table
 from arena.games.base import Game
@@ -24,7 +25,7 @@ from arena.runs.folder import match_key, reading, secrets_of
 from arena.runs.seeds import new_seed, seed_bytes
 from arena.settings.settings import Settings
 from arena.spelling import argument
-from arena.workbench.asking import Answer, ask_again, decision_at
+from arena.workbench.asking import Answer, TurnOutput, ask_again, decision_at
 from arena.workbench.attach import AttachedSeat
 from arena.workbench.lineup import ATTACH, Lineup, line_up, stored_lineup
 from arena.workbench.single_match import play_single
@@ -52,7 +53,7 @@ def play(
         if Path(game).is_dir() and not built_in(game):
             settings, lineup = _stored_match(Path(game), bots, given, reporter)
         else:
-            request = request_of(game, bots).overridden(given.request())
+            request = table_request(game, bots).overridden(given.request())
             settings = trust.named_settings(request, len(bots))
             lineup = line_up(settings.game, request.bots, request.params, reporter.warn)
         if html:
@@ -83,14 +84,20 @@ def ask(run: Path, match: str, move: int, bot: str, **arguments: Unpack[MatchArg
         answer = decision_at(settings.game, record, move)
         params = seated[record.bots[record.side_of(answer.seat)]].params
         seat: Seat
+        output = TurnOutput(settings.limits.log_kb * 1024)
         if bot == ATTACH:
+            turn = answer.turn["turn_id"]
+            reporter.say(
+                f"Move {move} is the turn with turn_id {turn}. Under `python -m arena.bot`, pdb "
+                f"stops at no earlier one. In another debugger, stop if turn.id == {turn}."
+            )
             seat = stack.enter_context(closing(AttachedSeat(bot, params, Tap(), reporter.say)))
         else:
             entry = replace(find_one_entry(bot, reporter.warn), params=params)
             table = private_table(settings, [entry], secrets_of(run, (), None), reporter)
             conditions, (program,) = stack.enter_context(table)
-            seat = stack.enter_context(ProcessSeat(program, conditions))
-        ask_again(settings.game, record, move, answer, seat)
+            seat = stack.enter_context(ProcessSeat(program, conditions, output))
+        ask_again(settings.game, record, move, answer, seat, output)
     return Asked(settings.game, record, move, answer)
 
 

@@ -6,8 +6,9 @@ from tempfile import TemporaryDirectory
 from typing import Literal, Unpack, overload
 
 from arena.api import trust
-from arena.api.arguments import Arguments, MatchArguments, StrPath, request_of, text_of, texts_of
+from arena.api.arguments import Arguments, MatchArguments, StrPath, text_of, texts_of
 from arena.api.stored_run import Run, run_in
+from arena.api.terms import tournament_request
 from arena.errors import InputError
 from arena.execution.hosts import ThisMachine, choose_host
 from arena.hosting.entries import Entry
@@ -22,7 +23,6 @@ from arena.runs.opponents import find_field
 from arena.runs.playing import play_remaining
 from arena.runs.summary import checked_anchor
 from arena.settings.params import with_params
-from arena.settings.request import request_from_file
 from arena.settings.settings import Settings
 from arena.spelling import argument, call
 from arena.text import listing
@@ -109,11 +109,7 @@ def _settings_and_field(
             example = call("run", "seep", ["random", "greedy"])
             raise InputError(f"Name a game and its bots, as in: {example}")
         return resumed(given.out, given, comparison=False)
-    is_file = game.lower().endswith(".toml")
-    if is_file and specs:
-        raise InputError(f"{game} lists its own bots. Add '{specs[0]}' to that list instead.")
-    request = request_from_file(Path(game)) if is_file else request_of(game, specs)
-    request = request.overridden(given.request())
+    request = tournament_request(game, specs).overridden(given.request())
     entries, begun = find_field(request, reporter.warn), state_at(given.out)
     names = [entry.name for entry in entries]
     settings = trust.named_settings(request, begun.entrants if begun else len(entries))

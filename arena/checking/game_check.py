@@ -16,14 +16,13 @@ from arena.games.setup import options_of, with_options
 from arena.options import Option, spelled
 from arena.referee.function_seat import FunctionSeat
 from arena.referee.record import Record
-from arena.referee.referee import Referee, Terms
+from arena.referee.referee import Referee, Terms, move_cap
 from arena.referee.replay import ReplayError, replay
 from arena.settings.game_source import blame_on_game
 from arena.text import count
 from protocol import MESSAGE_DEPTH, codec
 from protocol.codec import quote
 
-MOST_MOVES = 20_000
 MOST_SEATS = 32
 SWAPS = 12
 CLOSE_MOVES = 80  # a deal's first moves are all examined, and after them a sample
@@ -91,7 +90,22 @@ def check_game(rules: type[Game], moves: int = 300) -> list[Check]:
                 for rule in Rule
             ]
     tried = f"{count(matches, 'match')} under {count(settings, 'setting')}"
+    if _can_stall(game := with_options(rules, deals=1)):
+        tried += f"; but bots can keep a deal going until the cap of {move_cap(game):,} moves"
     return [Check(rule.value, True, tried if rule is Rule.ENDS else "") for rule in Rule]
+
+
+def _can_stall(game: Game) -> bool:
+    """Random play ends a deal that bots which always choose alike may not."""
+    for place in (0, -1):
+        match = Match(game)
+        match.start_deal(*draw_deal(game, b"stall", 1))
+        for _ in range(move_cap(game)):
+            if match.seat is not None:
+                match.apply_legal(match.legal()[place])
+        if match.seat is not None:
+            return True
+    return False
 
 
 def require_playable(game: Game, name: str) -> None:
@@ -161,7 +175,8 @@ class Trial:
             if len(steps) % SAMPLE_EVERY == 0 and len(steps) < CLOSE_MOVES:
                 self._check_refusals(match)
             self.rule = Rule.ENDS
-            self._require(len(steps) < MOST_MOVES, f"a deal went on for {MOST_MOVES:,} moves")
+            cap = move_cap(self._game)
+            self._require(len(steps) < cap, f"a deal went on for {cap:,} moves")
             steps.append(Step(seat, self._random.choice(match.legal())))
             match.apply(steps[-1].move)
             self.rule = Rule.WIRE

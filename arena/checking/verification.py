@@ -8,16 +8,18 @@ from itertools import islice
 from arena.checking.checklist import Check
 from arena.checking.draws import is_patched, wrong_draws
 from arena.execution.batch import side_outcomes
-from arena.games.match import draw_deal
+from arena.games.base import Game
+from arena.games.match import Match, draw_deal
 from arena.referee.record import Record
-from arena.referee.replay import replay
+from arena.referee.referee import move_cap
+from arena.referee.replay import replay, steps
 from arena.runs.batches import unplayed
 from arena.runs.folder import RunFolder
 from arena.runs.seeds import fixture_of, seed_hash
 from arena.settings.settings import Settings
 from arena.text import count
 from tournaments.comparison import stored_trial
-from tournaments.digest import results_digest
+from tournaments.digest import has_its_own_ending, results_digest
 from tournaments.store import StoredMatch, seal_of
 
 MOST_PROBLEMS = 20
@@ -127,6 +129,8 @@ class _Audit:
         actual = self._remark = results_digest(self._store)
         if self._finished and actual != self._digest:
             yield f"their digest is {actual}, but the run gave {self._digest}"
+        elif self._finished and not has_its_own_ending(self._store, actual):
+            yield "the history goes on after the digest with more than the seed's reveal"
         if given is not None and given.strip().lower() != actual:
             yield f"their digest is {actual}, not {given}"
         if not self._finished:
@@ -151,19 +155,22 @@ class _Audit:
             if (deal["cards"], deal["first"]) != draw_deal(game, seed, number):
                 return f"deal {number} does not have the cards that its seed gives"
         match = replay(game, record)
-        if problem := _wrong_ending(record, match.ending, in_deal=match.seat is not None):
+        if problem := _wrong_ending(record, game, match):
             return problem
         if self._store.sides_of(key) != side_outcomes(record, bots):
             return "its stored result is not what its record says"
         return None if stored.seal == seal_of(stored.record) else "its record has been altered"
 
 
-def _wrong_ending(record: Record, by_rules: str | None, in_deal: bool) -> str | None:
+def _wrong_ending(record: Record, game: Game, match: Match) -> str | None:
     faulted = {record.side_of(fault.seat) for fault in record.faults}
     if not set(record.forfeits) <= (faulted if record.on_fault == "forfeit" else set()):
         return "a side forfeits without a fault"
-    conceded = len(record.sides) - len(record.forfeits) < 2
-    timed = "minutes" if record.options["minutes"] and not in_deal else None
-    if record.ending != ("forfeit" if conceded else by_rules or timed):
-        return "it stops before its end"
-    return None
+    if len(record.sides) - len(record.forfeits) < 2:
+        due = "forfeit"
+    elif match.seat is None:
+        due = match.ending or ("minutes" if record.options["minutes"] else "")
+    else:
+        in_last = sum(each.deal_number == len(record.deals) for each, _ in steps(game, record)) - 1
+        due = "max_moves" if in_last == move_cap(game) else ""
+    return None if due and record.ending == due else "it stops before its end"

@@ -8,7 +8,7 @@ from arena.cli.table import Anchor
 Words = Annotated[
     list[str] | None,
     typer.Argument(
-        metavar="FILE.toml | GAME BOT...",
+        metavar="GAME BOT... | FILE.toml [BOT...]",
         help="A bot is a sample (random, greedy), a .py file or a folder with a bot.toml. "
         "NAME=BOT renames it.",
         show_default=False,

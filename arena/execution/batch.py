@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import NamedTuple
 
-from arena.execution.streaks import FaultStreaks
+from arena.execution.streaks import FaultStreaks, Streak
 from arena.execution.task import Workplace
 from arena.hosting.process_seat import ProcessSeat, TableConditions
 from arena.referee.record import Record
@@ -31,6 +31,8 @@ class Batch:
 
     settings: Settings
     fixtures: Sequence[Fixture]
+    streaks: Mapping[int, Streak] = field(default_factory=dict)
+    """What it opens with, by bot."""
 
     def __str__(self) -> str:
         return f"the batch that starts with match {self.fixtures[0].key}"
@@ -46,13 +48,14 @@ class Batch:
     def perform(self, place: Workplace) -> list[Outcome]:
         conditions, outcomes = TableConditions(place.sandbox, self.settings.limits), []
         partners, processes = self.settings.game.sides[0], {}
+        streaks = FaultStreaks(self.settings.limits.give_up_after, self.streaks)
         with ExitStack() as stack:
             for bot in sorted(self.fixtures[0].bots):
                 program = replace(place.programs[bot.digest], params=bot.params)
                 seats = (ProcessSeat(program, conditions) for _ in partners)
                 processes[bot.id] = [stack.enter_context(seat) for seat in seats]
             for fixture in self.fixtures:
-                record = _play(fixture, self.settings, processes, place.streaks)
+                record = _play(fixture, self.settings, processes, streaks)
                 sides = side_outcomes(record, fixture.bots)
                 outcomes.append(Outcome(fixture.key, sides, record.pack()))
                 place.step()
@@ -75,7 +78,7 @@ def _play(
     record = Referee(settings.terms, fixture.seed, names, seats).play()
     for side, bot in enumerate(fixture.bots):
         if not sitting_out[side]:
-            streaks.observe(bot.id, side, record, settings.limits.give_up_after)
+            streaks.observe(bot.id, side, record)
     return record
 
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, Protocol, TypeVar
 
-from arena.execution.streaks import FaultStreaks
 from arena.hosting.build import BuildFailure
 from arena.hosting.program import Program
 from arena.hosting.sandbox.choice import protections
@@ -25,7 +24,6 @@ class Workplace:
     sandbox: Sandbox
     programs: Mapping[str, Program]
     """By digest."""
-    streaks: FaultStreaks
     step: Callable[[], None]
     """To be called after each of the task's `steps`."""
 

@@ -15,7 +15,6 @@ from multiprocessing.connection import Connection
 
 from arena.errors import ArenaError, InputError
 from arena.execution.cores import pinned
-from arena.execution.streaks import FaultStreaks
 from arena.execution.task import Workplace
 from arena.settings.game_source import blame_on_game
 
@@ -27,21 +26,21 @@ def main() -> None:
     core, descriptor = map(int, sys.argv[1:])
     _allow_many_files()
     signal.signal(signal.SIGTERM, _leave)
-    connection, streaks = Connection(descriptor), FaultStreaks()
+    connection = Connection(descriptor)
     gc.freeze()  # what has been imported need never be searched for garbage
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     try:
         with pinned(core):
             threading.Thread(target=_watch_parent, daemon=True).start()
             while True:
-                _serve(connection, streaks)
+                _serve(connection)
     except (EOFError, ConnectionError, SystemExit):
         os._exit(0)  # the bots are gone by now, and nothing else needs tidying
 
 
-def _serve(connection: Connection, streaks: FaultStreaks) -> None:
+def _serve(connection: Connection) -> None:
     task, sandbox, programs = connection.recv()
-    place = Workplace(sandbox, programs, streaks, lambda: connection.send(None))
+    place = Workplace(sandbox, programs, lambda: connection.send(None))
     try:
         connection.send((task.perform(place),))
     except (ArenaError, InputError, OSError) as error:

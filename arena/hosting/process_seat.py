@@ -119,6 +119,9 @@ class ProcessSeat(Seat):
             self._process.read_output()
         return self._log.text()
 
+    def says_more(self, limit_ms: int) -> bool:
+        return isinstance(self._await(Stopwatch(self._busy_us), limit_ms), dict)
+
     def say_bye(self) -> Ending | None:
         """How the bot then ended by itself, if it did so in time."""
         ending = None

@@ -7,7 +7,7 @@ from typing import Any
 
 from arena.hosting.channel import QUICK_MS, Channel
 from protocol import MESSAGE_BYTES, codec, messages
-from protocol.codec import Message, ProtocolError
+from protocol.codec import AnsweredTwiceError, Message, ProtocolError, quote
 
 
 class StdioChannel(Channel):
@@ -33,6 +33,8 @@ class StdioChannel(Channel):
     def send(self, data: bytes) -> None:
         if self._unsent:
             raise ProtocolError("answered a message that it had not read")
+        if early := self.receive(wait=False):
+            raise AnsweredTwiceError(f"it sent {quote(early)} when it had not been asked")
         self._unsent = data
         self._flush()
 

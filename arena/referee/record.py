@@ -71,7 +71,7 @@ class Record:
     forfeits: list[int] = field(default_factory=list)
     """The sides that forfeited."""
     ending: str = ""
-    """One of `Match.ending`, or `minutes` or `forfeit`."""
+    """One of `Match.ending`, or `minutes`, `max_moves` or `forfeit`."""
 
     def side_of(self, seat: int) -> int:
         return next(side for side, seats in enumerate(self.sides) if seat in seats)

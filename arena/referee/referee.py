@@ -13,9 +13,11 @@ from arena.referee.clock import Bank, Clock
 from arena.referee.record import Fault, Record
 from arena.referee.seat import FaultError, FaultKind, Seat
 from protocol import messages, moves
-from protocol.codec import Message, ProtocolError, quote, tidy_move
+from protocol.codec import AnsweredTwiceError, Message, ProtocolError, quote, tidy_move
 
 FAULT_POLICIES = ("forfeit", "substitute")
+MOST_MOVES = 20_000
+SECOND_ANSWER_MS = 500
 LOG_TAIL_LINES = 20
 LOG_TAIL_CHARACTERS = 2000
 # Under `substitute` every move can be a fault, and each tail would repeat the last.
@@ -53,7 +55,8 @@ class Referee:
         self._replaced: set[int] = set()
         self._dismissed: set[int] = set()
         self._fault_counts: Counter[int] = Counter()
-        self._conceded = False
+        self._turns = [0] * len(seats)
+        self._conceded = self._stalled = False
         self._record = Record(
             game=game.name,
             rules=game.revision,
@@ -70,16 +73,21 @@ class Referee:
         for seat in range(self._game.players):
             self._greet(seat)
         began = self._now()
-        while not (self._conceded or match.ending or self._out_of_time(began)):
+        while not (self._conceded or self._stalled or match.ending or self._out_of_time(began)):
             self._play_deal()
-        record.ending = "forfeit" if self._conceded else match.ending or "minutes"
-        record.deal_scores, record.scores = match.deal_scores, match.totals
-        record.ranks = match.ranks(record.forfeits)
+        self._judge()
         for seat in range(self._game.players):
             self._take_leave(seat)
         if self._watch:
             self._watch(match, record)
         return record
+
+    def _judge(self) -> None:
+        match, record = self._match, self._record
+        cut_short = "max_moves" if self._stalled else "minutes"
+        record.ending = "forfeit" if self._conceded else match.ending or cut_short
+        record.deal_scores, record.scores = match.deal_scores, match.totals
+        record.ranks = match.ranks(record.forfeits)
 
     def _out_of_time(self, began: float) -> bool:
         minutes = self._game.options["minutes"]
@@ -99,12 +107,14 @@ class Referee:
         cards, first = draw_deal(self._game, self._record.seed, match.deal_number + 1)
         self._record.deals.append({"first": first, "cards": cards})
         match.start_deal(cards, first)
-        while True:
+        for moves_left in range(move_cap(self._game), -1, -1):
             if self._watch:
                 self._watch(match, self._record)
             if match.seat is None or self._conceded:
                 return
-            self._play_turn(match.seat)
+            if moves_left:
+                self._play_turn(match.seat)
+        self._stalled = True
 
     def _play_turn(self, seat: int) -> None:
         record, move, elapsed_us = self._record, None, 0
@@ -127,14 +137,15 @@ class Referee:
     def _ask_for_move(self, seat: int) -> tuple[Move, int]:
         match, bank = self._match, self._banks[seat]
         legal, time_ms = match.legal(), bank.time_ms
-        turn = messages.turn(match.take_events(seat), match.view(seat), legal, time_ms)
+        number = self._turns[seat] = self._turns[seat] + 1
+        turn = messages.turn(number, match.take_events(seat), match.view(seat), legal, time_ms)
         answer, elapsed_us = self._seats[seat].ask(turn, time_ms)
         if answer is None or elapsed_us > time_ms * 1000:
             move_ms = self._terms.clock.move_ms
             parts = f"{move_ms:,} ms a move and {time_ms - move_ms:,} ms left in its bank"
             raise FaultError(FaultKind.TIMEOUT, f"did not move within {time_ms:,} ms ({parts})")
         bank.spend(elapsed_us)
-        sent, note = messages.read_move(answer)
+        sent, note = messages.read_move(answer, number)
         if note:
             self._record.notes[len(self._record.moves)] = note
         move = moves.resolve(sent, legal)
@@ -152,6 +163,10 @@ class Referee:
             try:
                 events = self._match.take_events(seat)
                 self._inform(seat, messages.end(events, record.scores, record.ranks))
+            except AnsweredTwiceError as error:
+                self._note_fault(seat, error)
+                self._penalise(seat)
+                self._judge()
             except (FaultError, ProtocolError) as error:
                 self._note_fault(seat, error, ", after the match had ended; the result stands")
         if log := self._seats[seat].log():
@@ -163,6 +178,8 @@ class Referee:
         if answer is None or elapsed_us > limit_ms * 1000:
             reason = f"did not answer '{message['type']}' with 'ok' within {limit_ms:,} ms"
             raise FaultError(FaultKind.TIMEOUT, f"{reason} (start_ms)")
+        if answer.get("type") == "move" and self._seats[seat].says_more(SECOND_ANSWER_MS):
+            raise AnsweredTwiceError("it sent more moves than it had turns")
         messages.read_ok(answer, message["type"])
 
     def _note_fault(self, seat: int, error: FaultError | ProtocolError, when: str = "") -> None:
@@ -186,6 +203,12 @@ class Referee:
             self._conceded = len(self._game.sides) - len(forfeits) < 2
         elif seat in self._dismissed:
             self._replaced.add(seat)
+
+
+def move_cap(game: Game) -> int:
+    """The most moves in one deal. A game with a cap of its own gets room for that."""
+    own = game.options.get("max_moves")
+    return max(MOST_MOVES, own) if type(own) is int else MOST_MOVES
 
 
 def start_message(

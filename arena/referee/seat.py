@@ -40,6 +40,10 @@ class Seat(ABC):
     def ask(self, message: Message, limit_ms: int) -> tuple[Message | None, int]:
         """The answer, or None if none came in time, and the microseconds that it took."""
 
+    def says_more(self, limit_ms: int) -> bool:
+        """Whether a further message comes within this time, unasked."""
+        return False
+
     def dismiss(self) -> None:  # noqa: B027 - most seats have nothing to end
         """Stop, after a fault. This never raises."""
 

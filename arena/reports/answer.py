@@ -12,7 +12,9 @@ def answer_text(game: Game, record: Record, number: int, answer: Answer) -> str:
     view, names, display = answer.turn["view"], seat_names(record), display_of(game)
     lines = [f"Move {number}, in deal {view['deal']}, was {names[answer.seat]}'s:", ""]
     lines += [f"  | {line}" for line in display.table_lines(view, answer.seat, names)]
-    then = display.move_in_words(answer.recorded, view) if answer.recorded else "a fault"
+    then = f"a fault: it {answer.recorded_fault}" if answer.recorded_fault else "a stand-in moved"
+    if answer.recorded:
+        then = display.move_in_words(answer.recorded, view)
     now = f"a fault: it {answer.fault}"
     if answer.move:
         verdict = "the same" if answer.move == answer.recorded else "different"

@@ -64,7 +64,9 @@ def _figures(data: ComparisonSummary) -> Iterator[str]:
         yield f"Elo lead:     {data.elo:+.0f}{_interval(data.low, data.high, 0)}"
     if data.margin is not None:
         interval = _interval(data.margin_low, data.margin_high, 1)
-        yield f"Score margin: {data.margin:+.1f} a match in favour of {data.new}{interval}"
+        side = "behind" if data.margin < 0 else "ahead"
+        words = f"{data.new} is {abs(data.margin):.1f} points a match {side}"
+        yield f"Score margin: {data.margin:+.1f}{interval}: {words if data.margin else 'level'}"
     if data.verdict != "inconclusive":
         yield "The test stops on a strong run, so these figures are biased towards its verdict."
 

@@ -11,6 +11,7 @@ SLOW_US = 10_000
 ENDINGS = {
     "outright": ", outright",
     "max_deals": ", as max_deals was reached",
+    "max_moves": ", as the next reached the cap on moves and does not count",
     "minutes": ", as time was up",
 }
 

@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator
 
-from arena.execution.batch import Batch
+from arena.execution.batch import Batch, Fixture
+from arena.execution.streaks import NeverStarted
+from arena.execution.task import Executor
+from arena.progress import Advance
 from arena.runs.seeds import fixture_of
 from arena.settings.settings import Settings
 from tournaments.blocks import blocks
-from tournaments.outcomes import MatchKey
+from tournaments.outcomes import MatchKey, Outcome
 from tournaments.plan import Plan
 from tournaments.store import Store
 
@@ -19,11 +22,21 @@ def unplayed(store: Store, plan: Plan) -> Iterator[MatchKey]:
             yield from (key for key in keys if key not in played)
 
 
-def remaining_batches(store: Store, settings: Settings) -> Iterator[Batch]:
-    """Those of the latest round.
+def play_round(
+    store: Store, settings: Settings, executor: Executor, advance: Advance, unstarted: NeverStarted
+) -> Iterator[list[Outcome]]:
+    """The outcomes of each batch that the latest round lacks, as it finishes."""
+    batches = (
+        Batch(settings, each, unstarted.opening((bot.id for bot in each[0].bots), len(each)))
+        for each in _remaining_fixtures(store, settings)
+    )
+    for _, outcomes in executor.run(batches, advance):
+        unstarted.observe(outcomes)
+        yield outcomes
 
-    Every table plays a block before any plays the next, so a part of a round is balanced.
-    """
+
+def _remaining_fixtures(store: Store, settings: Settings) -> Iterator[list[Fixture]]:
+    """Every table plays a block before any plays the next, so a part of a round is balanced."""
     plan, bots, run_seed = settings.plan, store.bots(), store.seeds()[-1].secret
     stage, its_round = max(store.tables_by_round(), default=(1, 1))
     for sets in blocks(plan.stages[stage - 1].sets):
@@ -38,4 +51,4 @@ def remaining_batches(store: Store, settings: Settings) -> Iterator[Batch]:
                     if (table.id, number, rotation) not in played
                 ]
                 if fixtures:
-                    yield Batch(settings, fixtures)
+                    yield fixtures

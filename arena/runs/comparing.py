@@ -7,10 +7,11 @@ from itertools import chain, count, islice
 
 from arena.errors import InputError
 from arena.execution.hosts import Host
+from arena.execution.streaks import NeverStarted
 from arena.hosting.entries import Entry
 from arena.options import Given, Option, read_options
 from arena.progress import Evidence, Reporter
-from arena.runs.batches import remaining_batches
+from arena.runs.batches import play_round
 from arena.runs.folder import RunFolder
 from arena.runs.playing import finish, sitting
 from arena.settings.settings import Settings
@@ -67,7 +68,8 @@ def play_comparison(run: RunFolder, settings: Settings, host: Host, reporter: Re
             sitting(run, settings, host, reporter) as executor,
             reporter.counting(done * size, most * size, evidence=evidence) as advance,
         ):
-            played = (each for _, each in executor.run(remaining_batches(store, settings), advance))
+            unstarted = NeverStarted(settings.limits.give_up_after)
+            played = play_round(store, settings, executor, advance, unstarted)
             trial.follow(store, chain(stored_sets(store), in_order(store, played, done, size)))
     finish(store, reporter)
     return trial

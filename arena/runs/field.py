@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 
 from arena.errors import InputError, suggest
 from arena.hosting.entries import Entry
-from arena.runs.replanning import regroup_gauntlet, seat_newcomer
+from arena.runs.replanning import rebalance, regroup_gauntlet, seat_newcomer
 from arena.settings.params import difference
 from arena.spelling import argument
+from arena.text import count
 from tournaments.store import Store
 
 
@@ -96,6 +97,8 @@ class FieldChange:
             yield f"added {name}"
         if (active.keys() ^ self.names).intersection(plan.stages[0].against):
             regroup_gauntlet(store, table_size)
+        if active.keys() != self.names and (tables := rebalance(store, table_size)):
+            yield f"added {count(tables, 'table')}, so that the schedule is balanced again"
 
     def _how_changed(self, name: str) -> str:
         old, new = self._active[name], self._given[name]

@@ -24,7 +24,8 @@ def find_field(request: Request, warn: Callable[[str], None]) -> list[Entry]:
     listed = {spec.value.partition("=")[0].strip() for spec in request.bots}
     samples = {text: Given(text, at.place) for text, at in wanted if text in set(SAMPLES) - listed}
     rivals = [base_of(given) / text.rpartition("=")[2] for text, given in wanted]
-    entries = find_entries([*request.bots, *samples.values()], request.base, warn, rivals)
+    home = base_of(request.bots[0]) if request.bots else request.base
+    entries = find_entries([*request.bots, *samples.values()], home, warn, rivals)
     field = {entry.name: entry for entry in entries}
     for keys in sections:
         names = []

@@ -5,16 +5,17 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from arena.execution.hosts import Host
+from arena.execution.streaks import NeverStarted
 from arena.execution.task import Executor, FrozenBot, Readiness, Work
 from arena.hosting.sandbox.choice import in_words
 from arena.progress import Reporter
-from arena.runs.batches import remaining_batches
+from arena.runs.batches import play_round
 from arena.runs.folder import RunFolder
 from arena.runs.outline import outline_lines
 from arena.runs.seeds import new_seed, seed_hash
 from arena.settings.settings import Settings
 from tournaments.blocks import count_blocks
-from tournaments.digest import results_digest
+from tournaments.digest import seal
 from tournaments.schedule import Schedule
 from tournaments.store import Protection, Store
 
@@ -32,8 +33,9 @@ def play_remaining(run: RunFolder, settings: Settings, host: Host, reporter: Rep
             reporter.counting(done, total) as advance,
         ):
             seed, drawn = store.seeds()[-1], True
+            unstarted = NeverStarted(settings.limits.give_up_after)
             while drawn:
-                for _, outcomes in executor.run(remaining_batches(store, settings), advance):
+                for outcomes in play_round(store, settings, executor, advance, unstarted):
                     with store.transaction():
                         store.add_outcomes(outcomes, seed.id)
                 with store.transaction():
@@ -69,12 +71,9 @@ def sitting(
 
 
 def finish(store: Store, reporter: Reporter) -> None:
-    """Mark the run as finished, by its digest."""
     if store.state().digest is None:
         with store.transaction():
-            digest = results_digest(store)
-            store.save_state(replace(store.state(), digest=digest))
-            store.log(f"finished with the digest {digest}", digest)
+            seal(store)
     reporter.say(f"Digest of the results: {store.state().digest}")
 
 

@@ -82,6 +82,14 @@ def regroup_gauntlet(store: Store, size: int) -> None:
     store.add_tables(wanted)
 
 
+def rebalance(store: Store, size: int) -> int:
+    """After a change of field. Gives the number of tables that it added."""
+    schedule, bots = Schedule(store, size), store.bots()
+    kept = [tuple(bots[bot].name for bot in table.bots) for table in store.tables(stage=1)]
+    schedule.add_tables(added := _first_pairing(schedule).tables_to_balance(schedule.entries, kept))
+    return len(added)
+
+
 def _first_pairing(schedule: Schedule) -> DrawnAtOnce:
     pairing = schedule.pairings[0]
     assert isinstance(pairing, DrawnAtOnce), "`why_settled` refuses a change to any other's field"

@@ -93,12 +93,11 @@ def request_from_file(path: Path) -> Request:
     request.params = file.named_sections("params")
     _check_sections(request)
     _read_top(top)
-    for key, example in (("game", '"seep"'), ("bots", '["random", "greedy"]')):
-        if key not in top:
-            raise InputError(f"{path}: it has no {key}. Add a line like {key} = {example}")
-    bots = top.pop("bots")
-    names = read_texts(bots, "bots", '["random", "entries/*"]')
-    request.bots = [Given(name, bots.place) for name in names]
+    if "game" not in top:
+        raise InputError(f'{path}: it has no game. Add a line like game = "seep"')
+    if bots := top.pop("bots", None):
+        names = read_texts(bots, "bots", '["random", "entries/*"]')
+        request.bots = [Given(name, bots.place) for name in names]
     return request
 
 

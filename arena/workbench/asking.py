@@ -1,10 +1,13 @@
 """Puts a recorded decision to a bot, after leading it through all that its seat had seen."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from arena.errors import InputError
 from arena.games.base import Game, Move
+from arena.hosting.log import Log
+from arena.hosting.process_seat import Tap
 from arena.json_form import JsonForm
 from arena.referee.clock import Bank, Clock
 from arena.referee.record import Record
@@ -12,6 +15,7 @@ from arena.referee.referee import start_message
 from arena.referee.replay import steps
 from arena.referee.seat import FaultError, FaultKind, Seat
 from arena.text import count
+from arena.workbench.attach import AttachedSeat
 from protocol import messages, moves
 from protocol.codec import Message, ProtocolError, quote
 
@@ -22,6 +26,7 @@ class Answer(JsonForm):
     turn: Message
     recorded: Move | None
     """None where the bot had a fault instead."""
+    recorded_fault: str | None = None
     move: Move | None = None
     fault: str | None = None
     note: str | None = None
@@ -31,18 +36,36 @@ class Answer(JsonForm):
     """The numbers of the seat's earlier moves at which the bot now chooses otherwise."""
 
 
+class TurnOutput(Tap):
+    """What a bot has printed since its last message."""
+
+    def __init__(self, most_bytes: int) -> None:
+        self.log = Log(most_bytes)
+
+    def printed(self, data: bytes) -> None:
+        self.log.write(data)
+
+    def sent(self, message: Message) -> None:
+        self.log.clear()
+
+
 def decision_at(game: Game, record: Record, number: int) -> Answer:
     """The question that was asked for move `number`, from 1, with no answer yet."""
     for seat, made, turn in _turns(game, record):
         if made == number - 1:
             own = made < len(record.moves) and made not in record.stand_ins
-            return Answer(seat, turn, record.moves[made] if own else None)
+            faults = (
+                f.reason for f in record.faults if (f.seat, f.move) == (seat, made) and f.deal
+            )
+            return Answer(seat, turn, record.moves[made] if own else None, next(faults, None))
     raise InputError(
         f"There is no move {number}: the match has {count(len(record.moves), 'move')}."
     )
 
 
-def ask_again(game: Game, record: Record, number: int, answer: Answer, bot: Seat) -> None:
+def ask_again(
+    game: Game, record: Record, number: int, answer: Answer, bot: Seat, output: TurnOutput
+) -> None:
     """Fills in the answer. Earlier answers are only compared: the record decides what happens."""
     clock, at = Clock(**record.clock), "before the match"
     try:
@@ -52,20 +75,22 @@ def ask_again(game: Game, record: Record, number: int, answer: Answer, bot: Seat
         for seat, made, turn in _turns(game, record):
             if seat != answer.seat:
                 continue
-            at, before = f"at move {made + 1}", bot.log()
+            at = f"at move {made + 1}"
+            if made < number - 1 and isinstance(bot, AttachedSeat):
+                turn["rehearsal"] = True
             reply, elapsed_us = _ask(bot, turn, turn["time_ms"])
-            sent, note = messages.read_move(reply)
+            sent, note = messages.read_move(reply, turn["turn_id"])
             move = moves.resolve(sent, turn["legal"])
             if made == number - 1:
                 answer.move, answer.note, answer.ms = move, note, elapsed_us / 1000
-                answer.output = bot.log().removeprefix(before)
+                answer.output = output.log.text()
                 answer.fault = None if move else f"sent the illegal move {quote(sent)}"
                 return
             if move != record.moves[made]:
                 answer.earlier_changes.append(made + 1)
     except (FaultError, ProtocolError) as error:
         bot.dismiss()
-        answer.fault, answer.output = f"{error} ({at})", bot.log()
+        answer.fault, answer.output = f"{error} ({at})", output.log.text()
 
 
 def _ask(bot: Seat, message: Message, limit_ms: int) -> tuple[Message, int]:
@@ -78,8 +103,11 @@ def _ask(bot: Seat, message: Message, limit_ms: int) -> tuple[Message, int]:
 def _turns(game: Game, record: Record) -> Iterator[tuple[int, int, Message]]:
     """Each seat that was to move, the moves made by then, and the message that it got."""
     banks = [Bank(Clock(**record.clock)) for _ in range(game.players)]
+    asked: Counter[int] = Counter()
     for match, made in steps(game, record):
         if (seat := match.seat) is not None:
             events, time_ms = match.take_events(seat), banks[seat].time_ms
-            yield seat, made, messages.turn(events, match.view(seat), match.legal(), time_ms)
+            asked[seat] += 1
+            turn = messages.turn(asked[seat], events, match.view(seat), match.legal(), time_ms)
+            yield seat, made, turn
             banks[seat].spend(sum(record.times_us[made : made + 1]))

@@ -34,7 +34,7 @@ HEAD = 'game = "seep"\nbots = ["random", "greedy"]\n'
         (f"{TWO} --format xml", "markdown"),
         (f"{TWO} --set 3", "--sets"),
         ("run gone.toml", "gone.toml: No such file"),
-        ("run gone.toml random", "lists its own bots"),
+        ("run gone.toml random", "gone.toml: No such file"),
         ("play seep random greedy random", "takes 2 bots"),
         ("table bots", "bots is not a run"),
         ("export nowhere", "there is no such folder"),

@@ -209,7 +209,9 @@ def test_a_bot_that_always_hangs_is_tried_ever_more_rarely_and_loses_every_match
     row = by_bot(run_json("seep", hang, "random", *words))["hang"]
     assert (row["losses"], row["faults"]) == (80, {"timeout": 80})
     reasons = [record["faults"][0]["reason"] for record in exported("r")]
-    assert sum(not reason.startswith("sat this match out") for reason in reasons) == 11
+    assert sum(not reason.startswith("sat this match out") for reason in reasons) == 2 * (
+        7 + 8 + 8
+    )  # by batch
 
 
 def test_a_build_that_leaves_folders_too_deep_is_the_bots_fault(here):

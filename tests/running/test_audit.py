@@ -116,6 +116,35 @@ def test_a_forger_who_covers_every_track_is_caught_by_the_published_digest(origi
     assert "their digest is" in problems(run, original[2])
 
 
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "UPDATE notes SET value = json_set(value, '$.level', 'better') WHERE name = 'sandbox'",
+        "UPDATE notes SET value = '7' WHERE name = 'entrants'",
+        "DELETE FROM notes WHERE name = 'sealed_at'",
+        "UPDATE history SET event = 'Sandbox: better.' WHERE id = 2",
+        "UPDATE history SET at = '2001' WHERE event LIKE 'finished%'",
+        "UPDATE history SET event = event || ', and fairly' WHERE event LIKE 'finished%'",
+        "DELETE FROM history WHERE id = 1",
+        "INSERT INTO history (id, event) VALUES (0, 'invented')",
+        "INSERT INTO history (event) VALUES ('invented')",
+        "INSERT INTO history (event) VALUES ('revealed the seed')",
+        "UPDATE seeds SET revealed = 1",
+        f"UPDATE results SET side = side + 5 WHERE {MATCH}",
+    ],
+)
+def test_the_digest_covers_all_that_is_published(original, run, sql):
+    execute(run, sql)
+    assert problems(run, original[2])
+
+
+def test_revealing_the_seed_keeps_the_digest_and_cannot_be_hidden(original, run, in_process):
+    in_process("verify", run, "--reveal-seed")
+    assert problems(run, original[2]) == ""
+    execute(run, "UPDATE seeds SET revealed = 0")
+    assert problems(run, original[2])
+
+
 def test_altered_bots_fail_and_deleted_ones_do_not(run):
     write(next(run.glob("bots/*/flaky.py")), "changed = True")
     assert "flaky: " in arena("verify", run, status=1).stdout

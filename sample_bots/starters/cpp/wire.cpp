@@ -88,7 +88,8 @@ int main() {
                       start["game"].text, start["options"], start["params"], start["seat"].number,
                       start["sides"], message["time_ms"].number, random, ""};
             const std::size_t choice = player->move(turn);
-            send(socket, "type", "move", "move", choice, "note", turn.note);
+            const int id = message["turn_id"].number;
+            send(socket, "type", "move", "move", choice, "turn_id", id, "note", turn.note);
         } else {
             send(socket, "type", "ok");
         }

@@ -64,7 +64,8 @@ func takeTurn(bot *Bot, start, message Value, random *rand.Rand) map[string]any 
 		Random:  random,
 	}
 	choice := bot.Move(&turn)
-	return map[string]any{"type": "move", "move": choice, "note": turn.Note}
+	id := message.Get("turn_id").Number()
+	return map[string]any{"type": "move", "move": choice, "turn_id": id, "note": turn.Note}
 }
 
 func main() {

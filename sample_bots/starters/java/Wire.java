@@ -41,7 +41,8 @@ class Wire {
             if (type.equals("turn")) {
                 Turn turn = new Turn(start, message, random);
                 int choice = bot.move(turn);
-                send(socket, "type", "move", "move", choice, "note", turn.note);
+                int id = message.get("turn_id").number();
+                send(socket, "type", "move", "move", choice, "turn_id", id, "note", turn.note);
             } else {
                 send(socket, "type", "ok");
             }

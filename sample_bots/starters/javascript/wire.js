@@ -33,11 +33,11 @@ function startMatch({ game, options, params = {}, seat, sides, seed }) {
   return { game, options, params, seat, sides, memory: {}, random: seededRandom(seed) };
 }
 
-async function takeTurn(match, { view, legal, events, time_ms: timeMs }) {
+async function takeTurn(match, { view, legal, events, time_ms: timeMs, turn_id }) {
   const notes = [];
   const note = (text) => notes.push(text);
   const choice = await move({ ...match, view, legal, events, timeMs, note });
-  return { type: "move", move: choice, note: notes.join("\n") };
+  return { type: "move", move: choice, turn_id, note: notes.join("\n") };
 }
 
 const { ARENA_ENDPOINT: endpoint, ARENA_TOKEN: token } = process.env;

@@ -58,7 +58,7 @@ fn take_turn(bot: &mut Bot, start: &Value, message: &Value, random: &mut Rng) ->
         note: String::new(),
     };
     let choice = bot.choose(&mut turn);
-    json!({"type": "move", "move": choice, "note": turn.note})
+    json!({"type": "move", "move": choice, "turn_id": message["turn_id"], "note": turn.note})
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
