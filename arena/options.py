@@ -80,7 +80,7 @@ class Option:
             return ""
         if self.value_type is not str:
             return "Write it without quotes." if self._accepts(self._parse(value)) else ""
-        hint = suggest(value, self.choices)
+        hint = suggest(shorten(value, 80), self.choices)
         return hint if hint.endswith("?") else ""
 
 
@@ -93,7 +93,10 @@ def spelled(value: Any) -> str:
     """A value as one writes it in a file."""
     if value is None:
         return "unset"
-    return str(value).lower() if isinstance(value, bool) else repr(value)
+    try:
+        return str(value).lower() if isinstance(value, bool) else repr(value)
+    except (ValueError, RecursionError):
+        return "a value too large to show"
 
 
 def read_options(known: Iterable[Option], given: Mapping[str, Given], what: str) -> dict[str, Any]:
@@ -101,7 +104,8 @@ def read_options(known: Iterable[Option], given: Mapping[str, Given], what: str)
     by_name = {option.name: option for option in known}
     for name, entry in given.items():
         if name not in by_name:
-            raise InputError(f"{entry.place}: '{name}' is not {what}. {suggest(name, by_name)}")
+            shown = shorten(name, 80)
+            raise InputError(f"{entry.place}: '{shown}' is not {what}. {suggest(shown, by_name)}")
     return {name: by_name[name].read(entry) for name, entry in given.items()}
 
 

@@ -2,7 +2,8 @@
 
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -10,10 +11,11 @@ from arena.decoding import reading_of
 from arena.errors import InputError
 from arena.options import Given, key_of
 from arena.text import shorten
+from arena.toml_limits import MOST_BYTES, passed_limit
 
-MOST_BYTES = 1024 * 1024
 # An entrant writes bot.toml, so looking for a key's line must be quick in any file.
-MOST_SEARCHES = 300
+MOST_SEARCHED_LINES = 100_000
+SEARCH_COST = 50  # in lines: compiling a pattern
 LONGEST_LINE = 300
 
 
@@ -21,17 +23,23 @@ class TomlFile:
     def __init__(self, path: Path) -> None:
         self.path = path
         text = re.sub(r"\r\n?", "\n", _read_text(path))
+        if problem := passed_limit(text):
+            raise InputError(f"{path}, {problem}. Is this the right file?")
         # Pasted from a web page, the spaces around a key may be non-breaking ones.
         text = re.sub(r"(?m)^[^\"'\n]+", lambda found: found[0].replace("\xa0", " "), text)
         self._lines = [line[:LONGEST_LINE] for line in text.split("\n")]
-        self._searches = 0
+        self._searched = 0
         try:
             self._values = tomllib.loads(text)
-        except (ValueError, RecursionError) as error:
+        except ValueError as error:
             raise InputError(self._explain(error)) from None
 
     def top(self) -> dict[str, Given]:
         """The keys at the top of the file, sections among them, each in its one spelling."""
+        return dict(self._top)
+
+    @cached_property
+    def _top(self) -> dict[str, Given]:
         return self._given(self._values, "")
 
     def section(self, name: str) -> dict[str, Given]:
@@ -51,8 +59,8 @@ class TomlFile:
         given = self.top().get(name, Given({}, ""))
         for label, values in given.value.items() if isinstance(given.value, dict) else [("", 0)]:
             header = rf"""(?i:{name})\s*\.\s*["']?{re.escape(label)}["']?\s*[].=]"""
-            lines = (n for n, line in enumerate(self._lines, 1) if re.search(header, line))
-            number = next(lines, None) if len(found) < MOST_SEARCHES else None
+            lines = (n for n, line in self._search() if label in line and re.search(header, line))
+            number = next(lines, None)
             place = f"{self.path}, line {number}" if number else given.place
             if not isinstance(values, dict):
                 raise InputError(
@@ -82,13 +90,21 @@ class TomlFile:
             result[key_of(key)] = Given(value, place)
         return result
 
+    def _search(self) -> Iterator[tuple[int, str]]:
+        """The numbered lines, until so many have been searched that places go without one."""
+        self._searched += SEARCH_COST
+        for numbered in enumerate(self._lines, 1):
+            if self._searched >= MOST_SEARCHED_LINES:
+                return
+            self._searched += 1
+            yield numbered
+
     def _place(self, section: str, key: str, skip: int) -> str:
         """`skip` is the number of earlier sections of the same name."""
         # tomllib keeps no positions, so the key is looked for in the text.
-        pattern = re.compile(rf"""(^|[{{,.])\s*+["']?{re.escape(key)}["']?\s*[=.]""")
+        pattern = rf"""(^|[{{,.])\s*+["']?{re.escape(key)}["']?\s*[=.]"""
         current, headers = "", 0
-        self._searches += 1
-        for number, line in enumerate(self._lines * (self._searches <= MOST_SEARCHES), 1):
+        for number, line in self._search():
             if header := re.match(r"\s*+\[++\s*+([\w -]++)[].]", line):
                 current = key_of(header[1])
                 headers += current == section
@@ -97,14 +113,14 @@ class TomlFile:
                 inside = current == section and (not skip or headers > skip)
                 inline = key_of(line).startswith(section)
                 found = (inside or (inline and not current)) and bool(
-                    pattern.search(line.partition("#")[0])
+                    key in line and re.search(pattern, line.partition("#")[0])
                 )
             if found:
                 return f"{self.path}, line {number}"
         return str(self.path)
 
-    def _explain(self, error: Exception) -> str:
-        problem = str(error) if isinstance(error, ValueError) else "it is nested too deeply"
+    def _explain(self, error: ValueError) -> str:
+        problem = str(error)
         found = re.search(r" \(at line (\d+), column (\d+)\)", problem)
         if not found:
             cure = "Check that every bracket and quote is closed."
@@ -112,7 +128,8 @@ class TomlFile:
         line = self._lines[int(found[1]) - 1]
         return (
             f"{self.path}, line {found[1]}, column {found[2]}: this is not valid TOML: "
-            f"{problem[: found.start()]}.\n    {shorten(line.strip(), 100)}\n{_cure(line, problem)}"
+            f"{shorten(problem[: found.start()], 200)}.\n"
+            f"    {shorten(line.strip(), 100)}\n{_cure(line, problem)}"
         )
 
 
