@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from arena.errors import InputError
+from arena.files import naming, write_file
 from arena.hosting.manifest import EXAMPLE, MANIFEST, find_manifest, read_manifest
 from arena.hosting.python_source import imported_names, is_bot
 from tournaments import DATABASE
@@ -57,10 +58,11 @@ class Snapshot:
                 target = copy / name
                 target.parent.mkdir(parents=True, exist_ok=True)
                 if isinstance(source, bytes):
-                    target.write_bytes(source)
+                    write_file(target, source)
                     target.chmod(0o644)
                 else:
-                    shutil.copyfile(source, target)
+                    with naming(target):
+                        shutil.copyfile(source, target)
                     target.chmod(0o755 if source.stat().st_mode & 0o100 else 0o644)
             for inner in (copy, *filter(Path.is_dir, copy.rglob("*"))):
                 inner.chmod(0o755)  # whatever the umask: a bot may run as another user
@@ -115,6 +117,11 @@ def snapshot_of(path: Path, rivals: Container[Path] = ()) -> Snapshot:
         return _of_folder(path) if path.is_dir() else _of_python_file(path, rivals)
     except OSError as error:
         raise InputError(f"{error.filename or path}: {error.strerror}.") from None
+    except (MemoryError, RecursionError, ValueError) as error:
+        raise InputError(
+            f"{path}: the arena could not read it ({type(error).__name__}). "
+            "Move what the bot does not need out of its folder."
+        ) from None
 
 
 def _of_folder(folder: Path) -> Snapshot:
@@ -141,8 +148,13 @@ def _of_python_file(path: Path, rivals: Container[Path]) -> Snapshot:
     main = path.resolve()
     snapshot = Snapshot(path)
     unread = list(snapshot.add(main.parent, main))
+    tried: set[str] = set()
     while unread:
-        for name in sorted(imported_names(unread.pop())):
+        names = imported_names(unread.pop()) - tried
+        tried |= names
+        if len(tried) > MOST_FILES:
+            raise InputError(f"{path}: a bot imports at most {MOST_FILES:,} modules.")
+        for name in sorted(names):
             for module in (main.parent / f"{name}.py", main.parent / name):
                 if module != main and module in rivals and is_bot(module):
                     snapshot.left_out[module] = RIVAL

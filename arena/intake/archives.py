@@ -14,11 +14,12 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
-from typing import Any, Literal, Self
+from typing import Literal
 
 from arena.intake.kinds import ARCHIVE_ENDING, CONTAINER_SUFFIXES, is_document, suffix_of
-from arena.intake.limits import Budget
+from arena.intake.limits import Budget, too_much
 from arena.intake.members import Files, Member, quoted, read_members
+from arena.intake.reader import apart
 from arena.intake.verdicts import NotReadyError, Verdict
 
 ZIP_STARTS = (b"PK\x03\x04", b"PK\x05\x06")
@@ -36,7 +37,8 @@ DAMAGE = (
     *(EOFError, OSError, ValueError, RuntimeError, OverflowError, IndexError, MemoryError),
 )
 MOST_TAR_HEADER_BYTES = 16 * 1024
-TAR_HEADER_TYPES = b"xXgLK"
+TAR_RATION = MOST_TAR_HEADER_BYTES + 3 * tarfile.BLOCKSIZE  # with the plain headers around it
+MOST_TAR_FIELDS = 64
 
 
 def is_archive(name: str, data: bytes) -> bool:
@@ -48,6 +50,16 @@ def is_archive(name: str, data: bytes) -> bool:
 
 
 def read_archive(name: str, data: bytes, budget: Budget) -> Files:
+    files, left = apart(_read_and_charge, name, data, budget)
+    vars(budget).update(vars(left))
+    return files
+
+
+def _read_and_charge(name: str, data: bytes, budget: Budget) -> tuple[Files, Budget]:
+    return _read(name, data, budget), budget
+
+
+def _read(name: str, data: bytes, budget: Budget) -> Files:
     for start, kind in UNSUPPORTED.items():
         if data.startswith(start):
             raise _unreadable(name, f"is a {kind} archive")
@@ -62,8 +74,9 @@ def read_archive(name: str, data: bytes, budget: Budget) -> Files:
                 budget.spent_bytes += len(data) // 8  # so that padding is not free to unpack
                 break
         if _is_tar(data):
-            with tarfile.open(fileobj=io.BytesIO(data), mode="r:", tarinfo=_TarEntry) as tar:
-                return read_members(_tar_members(tar, budget), budget)
+            source = _TarSource(data)
+            with tarfile.open(fileobj=source, mode="r:") as tar:
+                return read_members(_tar_members(tar, source, budget), budget)
         # Counted first, because zipfile lists everything as it opens.
         budget.take_listing(data.count(ZIP_ENTRY_MARK))
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
@@ -155,18 +168,31 @@ def _is_tar(data: bytes) -> bool:
     return data[257:262] == b"ustar"
 
 
-class _TarEntry(tarfile.TarInfo):
-    @classmethod
-    def frombuf(cls, buf: Any, encoding: str, errors: str) -> Self:
-        """tarfile can take hours over one huge extended header."""
-        entry = super().frombuf(buf, encoding, errors)
-        if entry.type in TAR_HEADER_TYPES and entry.size > MOST_TAR_HEADER_BYTES:
-            raise ValueError("oversized header")
-        return entry
+class _TarSource(io.BytesIO):
+    """Rations what is read for each entry: tarfile can take hours over one huge header."""
+
+    ration: int | None = TAR_RATION
+
+    def read(self, size: int | None = -1) -> bytes:
+        if self.ration is not None:
+            if size is None or not 0 <= size <= self.ration:
+                raise too_much(f"It has a tar header of over {MOST_TAR_HEADER_BYTES >> 10} KiB")
+            self.ration -= size
+        return super().read(size)
 
 
-def _tar_members(tar: tarfile.TarFile, budget: Budget) -> Iterator[Member]:
+def _tar_entries(tar: tarfile.TarFile, source: _TarSource) -> Iterator[tarfile.TarInfo]:
+    """The files' contents can be read once all are listed."""
     for entry in tar:
+        if len(tar.pax_headers) > MOST_TAR_FIELDS:  # each entry gets a copy of them
+            raise too_much(f"It has a global tar header of over {MOST_TAR_FIELDS} fields")
+        source.ration = TAR_RATION
+        yield entry
+    source.ration = None
+
+
+def _tar_members(tar: tarfile.TarFile, source: _TarSource, budget: Budget) -> Iterator[Member]:
+    for entry in _tar_entries(tar, source):
         budget.take_listing()
         name = unicodedata.normalize("NFC", entry.name)
         if entry.issym() or entry.islnk():

@@ -27,6 +27,7 @@ from arena.intake.members import Files, quoted
 from arena.intake.python_bots import python_starts, python_transport, require_valid_syntax
 from arena.intake.verdicts import NotReadyError, Verdict
 from arena.text import listing
+from arena.toml_limits import passed_limit
 from protocol import ENDPOINT_VARIABLE
 
 PROGRAM = "arena-bot"  # not "bot", which is often a folder's name
@@ -223,6 +224,8 @@ def _go(project: _Project, names: list[str]) -> Manifest | None:
 
 def _rust(project: _Project, names: list[str]) -> Manifest | None:
     if "Cargo.toml" in project.files:
+        if problem := passed_limit(project.text("Cargo.toml")):
+            raise NotReadyError(Verdict.REFUSED, f"Cargo.toml, {problem}. Simplify it.")
         try:
             cargo = tomllib.loads(project.text("Cargo.toml"))
             (program,) = cargo.get("bin") or [cargo["package"]]

@@ -3,6 +3,7 @@
 import errno
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from contextlib import closing
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
@@ -15,12 +16,13 @@ from arena.intake.import_folder import ImportFolder, open_import_folder
 from arena.intake.limits import MOST_IMPORT_BYTES
 from arena.intake.members import Files, digest_of, read_folder, write_folder
 from arena.intake.naming import folder_names
+from arena.intake.reader import Reader
 from arena.intake.readiness import make_ready
 from arena.intake.roster import Entrant, read_roster, write_roster
 from arena.intake.unpacking import unpack
 from arena.intake.verdicts import NotReadyError, Verdict
 
-MACHINE_FAILURES = (errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EIO)
+MACHINE_FAILURES = (errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EIO, errno.EFBIG)
 
 
 class Change(StrEnum):
@@ -44,9 +46,13 @@ def import_submissions(
     real_source, real_out = source.resolve(), out.resolve()
     if real_source.is_relative_to(real_out) or real_source in real_out.parents[1:]:
         raise InputError(f"--out {out}: it overlaps with {source}. Name a folder beside that.")
-    with open_download(source, out, warn) as submissions, open_import_folder(out) as imported:
+    with (
+        open_download(source, out, warn) as submissions,
+        open_import_folder(out) as imported,
+        closing(Reader()) as reader,
+    ):
         before = {entrant.key: entrant for entrant in read_roster(out)}
-        intake = _Intake(imported, dict(before), expected, warn)
+        intake = _Intake(imported, dict(before), expected, reader, warn)
         handed_in = set()
         try:
             for submission in submissions:
@@ -101,9 +107,11 @@ class _Intake:
         imported: ImportFolder,
         roster: dict[tuple[str, str], Entrant],
         expected: Expectations,
+        reader: Reader,
         warn: Callable[[str], None],
     ) -> None:
         self.imported, self.roster, self.expected, self.warn = imported, roster, expected, warn
+        self.reader = reader
         self.starters = [expected.starter, *built_in_starters()]
         self.unpacked_bytes = 0
 
@@ -130,9 +138,10 @@ class _Intake:
             label.platform, label.id, label.name, "", late, attachment=label.attachment
         )
         try:
-            files = unpack(submission, notes)
-            self._count(files, label.name)
-            write_folder(files, staged)
+            with self.reader.submission():
+                files = unpack(submission, notes)
+                self._count(files, label.name)
+                write_folder(files, staged)
         except (NotReadyError, OSError) as error:
             return _turned_down(entrant, error)
         entrant = replace(
@@ -156,7 +165,8 @@ class _Intake:
     def _judged(self, entrant: Entrant, folder: Path, files: Files) -> Entrant:
         notes = list(entrant.notes)
         try:
-            make_ready(folder, files, self.expected.manifest, notes)
+            with self.reader.submission():
+                make_ready(folder, files, self.expected.manifest, notes)
         except (NotReadyError, OSError) as error:
             return _turned_down(entrant, error)
         return replace(entrant, verdict=Verdict.READY, reason="", notes=(*dict.fromkeys(notes),))

@@ -1,6 +1,6 @@
 """How much a download and a submission may hold."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from arena.hosting.snapshot import MOST_FILES, MOST_MEGABYTES
 from arena.intake.verdicts import NotReadyError, Verdict
@@ -16,6 +16,9 @@ MOST_PATH_BYTES = 700
 MOST_ENTRANTS = 5_000
 MOST_DOWNLOAD_BYTES = 16 * 2**30
 MOST_IMPORT_BYTES = 16 * 2**30
+MOST_COMPILED_BYTES = 256 * 1024  # compiling takes up to 500 times a file's size in memory
+READING_SECONDS = 10  # and one more for each MiB
+READING_BYTES = 6 * MOST_BYTES
 
 
 def too_much(what: str) -> NotReadyError:
@@ -30,6 +33,8 @@ class Budget:
     spent_bytes: int = 0
     files: int = 0
     listed: int = 0
+    most_files: int = field(default_factory=lambda: MOST_FILES)
+    most_listed: int = field(default_factory=lambda: MOST_LISTED)
 
     @classmethod
     def for_upload(cls, packed_bytes: int) -> "Budget":
@@ -48,10 +53,10 @@ class Budget:
         self.require_room(size)
         self.spent_bytes += size
         self.files += 1
-        if self.files >= MOST_FILES:  # one is kept for bot.toml
-            raise too_much(f"It has {MOST_FILES:,} files or more")
+        if self.files >= self.most_files:  # one is kept for bot.toml
+            raise too_much(f"It has {self.most_files:,} files or more")
 
     def take_listing(self, entries: int = 1) -> None:
         self.listed += entries
-        if self.listed > MOST_LISTED:
-            raise too_much(f"It lists more than {MOST_LISTED:,} files and folders")
+        if self.listed > self.most_listed:
+            raise too_much(f"It lists more than {self.most_listed:,} files and folders")

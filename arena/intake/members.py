@@ -11,6 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import Literal
 
+from arena.files import naming
 from arena.hosting.snapshot import MOST_DEPTH
 from arena.intake.kinds import is_clutter
 from arena.intake.limits import MOST_NAME_BYTES, MOST_PATH_BYTES, Budget, too_much
@@ -167,7 +168,7 @@ def write_folder(files: Files, folder: Path) -> None:
         path = folder / name
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
-            with path.open("xb") as target:
+            with naming(path), path.open("xb") as target:
                 target.write(file.data)
         except (FileExistsError, NotADirectoryError):
             raise _refused(f"Two of its files clash at {quoted(name)}. Rename one.") from None

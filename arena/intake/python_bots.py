@@ -4,8 +4,9 @@ import re
 import warnings
 from pathlib import Path
 
-from arena.hosting.python_source import MOST_PARSED_BYTES, is_function_bot
+from arena.hosting.python_source import is_function_bot
 from arena.intake.kinds import base_of
+from arena.intake.limits import MOST_COMPILED_BYTES
 from arena.intake.members import quoted
 from arena.intake.verdicts import NotReadyError, Verdict
 from arena.text import shorten
@@ -70,7 +71,7 @@ def _with_imports(main: Path) -> list[Path]:
 
 
 def _error(path: Path) -> str:
-    if path.stat().st_size > MOST_PARSED_BYTES:
+    if path.stat().st_size > MOST_COMPILED_BYTES:
         return ""
     try:
         with warnings.catch_warnings(action="ignore"):

@@ -7,6 +7,7 @@ import shlex
 from pathlib import Path
 
 from arena.errors import InputError
+from arena.files import write_file
 from arena.hosting.manifest import MANIFEST, Manifest, find_manifest, read_manifest
 from arena.hosting.program import PYTHON_NAMES
 from arena.hosting.snapshot import snapshot_of
@@ -14,12 +15,18 @@ from arena.intake.commands import obvious_manifest, some_of
 from arena.intake.kinds import CODE_SUFFIXES, MAKEFILES, base_of, suffix_of
 from arena.intake.members import Files, quoted
 from arena.intake.python_bots import require_valid_syntax
+from arena.intake.reader import apart
 from arena.intake.verdicts import NotReadyError, Verdict
 from arena.text import shorten
 
 
 def make_ready(folder: Path, files: Files, assigned: Manifest | None, notes: list[str]) -> None:
     """Adds a bot.toml to `folder`, which holds `files`, if need be. Raises NotReadyError."""
+    notes += apart(_made_ready, folder, files, assigned)
+
+
+def _made_ready(folder: Path, files: Files, assigned: Manifest | None) -> list[str]:
+    notes: list[str] = []
     if not any(file.data for file in files.values()):
         raise NotReadyError(Verdict.EMPTY, "There is nothing in it. Hand in the bot's files.")
     if find_manifest(folder) is None:
@@ -28,8 +35,9 @@ def make_ready(folder: Path, files: Files, assigned: Manifest | None, notes: lis
                 Verdict.UNCLEAR, f"It holds more than one bot: {some_of(others)}. Keep one."
             )
         manifest = _manifest_for(folder, files, assigned, notes)
-        (folder / MANIFEST).write_bytes(_as_toml(manifest).encode(errors="replace"))
+        write_file(folder / MANIFEST, _as_toml(manifest).encode(errors="replace"))
     _require_bot(folder)
+    return notes
 
 
 def _manifest_for(

@@ -20,3 +20,6 @@ class NotReadyError(Exception):
         super().__init__(reason)
         self.verdict = verdict
         self.reason = reason
+
+    def __reduce__(self) -> tuple[type, tuple[Verdict, str]]:
+        return NotReadyError, (self.verdict, self.reason)

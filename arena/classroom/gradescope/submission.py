@@ -1,5 +1,6 @@
 """Makes a bot of the one submission that Gradescope hands to an autograder."""
 
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from arena.intake.download import Submission
 from arena.intake.expectations import Expectations
 from arena.intake.members import write_folder
 from arena.intake.platforms import NO_PLATFORM, Label
+from arena.intake.reader import Reader
 from arena.intake.readiness import make_ready
 from arena.intake.roster import Entrant
 from arena.intake.unpacking import unpack
@@ -20,9 +22,10 @@ def take_submission(uploaded: Path, folder: Path, expected: Expectations) -> Can
     """Unpacks it into the new `folder`, by the rules of `arena import`."""
     entrant, notes = Entrant(NO_PLATFORM, NAME, NAME, NAME), list[str]()
     try:
-        files = unpack(Submission([(Label(NO_PLATFORM, NAME, NAME), uploaded)]), notes)
-        write_folder(files, folder)
-        make_ready(folder, files, expected.manifest, notes)
+        with closing(Reader()) as reader, reader.submission():
+            files = unpack(Submission([(Label(NO_PLATFORM, NAME, NAME), uploaded)]), notes)
+            write_folder(files, folder)
+            make_ready(folder, files, expected.manifest, notes)
     except NotReadyError as error:
         return Candidate(replace(entrant, verdict=error.verdict, reason=error.reason), None)
     except OSError as error:

@@ -1,0 +1,141 @@
+"""Reads submissions in a process apart, where any failure costs one entrant a verdict and no more.
+
+The process serves a whole import, and is replaced when a submission ends it.
+"""
+
+import faulthandler
+import os
+import pickle
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from typing import Any, TypeVar
+
+from arena.errors import ArenaError, InputError
+from arena.intake.limits import MIB, READING_BYTES, READING_SECONDS, too_much
+from arena.intake.verdicts import NotReadyError, Verdict
+
+T = TypeVar("T")
+
+_current: ContextVar["Reader | None"] = ContextVar("reader", default=None)
+
+
+def apart(function: Callable[..., T], *arguments: Any) -> T:
+    """Within `Reader.submission`, the call is made in the reader's process, on copies."""
+    reader = _current.get()
+    return reader.call(function, *arguments) if reader else function(*arguments)
+
+
+class Reader:
+    def __init__(self) -> None:
+        self._process: subprocess.Popen[bytes] | None = None
+        self._seconds_left = 0.0
+
+    @contextmanager
+    def submission(self) -> Iterator[None]:
+        """Read one submission in here. A failure that nobody foresaw becomes NotReadyError."""
+        self._seconds_left, token = READING_SECONDS, _current.set(self)
+        try:
+            yield
+        except (NotReadyError, InputError, ArenaError, OSError):
+            raise
+        except Exception as error:
+            raise _verdict_on(error) from None
+        finally:
+            _current.reset(token)
+
+    def call(self, function: Callable[..., T], *arguments: Any) -> T:
+        process = self._process or self._start(function.__module__)
+        assert process.stdin and process.stdout
+        request = pickle.dumps((function, arguments))
+        self._seconds_left += len(request) / MIB
+        deadline = time.monotonic() + self._seconds_left
+        try:
+            pickle.dump((self._seconds_left, request), process.stdin)
+            process.stdin.flush()
+            result: T
+            result, failure = pickle.load(process.stdout)
+        except (EOFError, OSError, pickle.UnpicklingError):
+            self.close()
+            if time.monotonic() < deadline:
+                raise _unreadable("the process that read it died") from None
+            raise too_much(f"It takes more than {READING_SECONDS} seconds to read") from None
+        self._seconds_left = deadline - time.monotonic()
+        if failure:
+            raise failure
+        return result
+
+    def close(self) -> None:
+        process, self._process = self._process, None
+        if process:
+            with suppress(OSError), process:
+                process.kill()
+
+    def _start(self, module: str) -> "subprocess.Popen[bytes]":
+        """It loads `module` and reports first, so that no entrant is blamed for a bad start."""
+        try:
+            self._process = process = subprocess.Popen(
+                [sys.executable, "-Pm", __name__, module],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},  # each would reserve memory
+                start_new_session=True,  # Ctrl-C is for the arena
+            )
+            assert process.stdout
+            pickle.load(process.stdout)
+        except (EOFError, OSError, pickle.UnpicklingError) as error:
+            raise ArenaError(f"the process that reads submissions did not start: {error}") from None
+        return process
+
+
+def _unreadable(why: str) -> NotReadyError:
+    reason = f"The arena could not read it ({why}). Hand in only what the bot needs."
+    return NotReadyError(Verdict.UNREADABLE, reason)
+
+
+def _verdict_on(error: Exception) -> NotReadyError:
+    if isinstance(error, MemoryError):
+        return too_much("It takes too much memory to read")
+    if isinstance(error, RecursionError):
+        return too_much("It is nested too deeply")
+    return _unreadable(type(error).__name__)
+
+
+def _limit_memory() -> None:
+    with suppress(ImportError, ValueError, OSError):  # a lower limit stands; Windows has none
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_AS, (READING_BYTES, READING_BYTES))
+
+
+def _answer(request: bytes) -> tuple[Any, Exception | None]:
+    try:
+        function, arguments = pickle.loads(request)
+        return function(*arguments), None
+    except (NotReadyError, OSError) as error:
+        return None, error
+    except Exception as error:
+        return None, _verdict_on(error)
+
+
+def _serve() -> None:
+    __import__(sys.argv[1])
+    _limit_memory()
+    answer = None
+    with suppress(EOFError, ConnectionError), open(os.devnull, "w") as nowhere:  # noqa: PTH123
+        while True:
+            pickle.dump(answer, sys.stdout.buffer)
+            sys.stdout.flush()
+            answer = None
+            seconds, request = pickle.load(sys.stdin.buffer)
+            # Its watchdog is a thread in C, and so also ends a stuck parser or pattern.
+            faulthandler.dump_traceback_later(max(seconds, 0.001), file=nowhere, exit=True)
+            answer = _answer(request)
+            faulthandler.cancel_dump_traceback_later()
+
+
+if __name__ == "__main__":
+    _serve()
