@@ -10,7 +10,7 @@ Json = dict[str, Any]
 IF_SET = {"if_set": True}
 """As a field's metadata: the JSON has it only if it is not None."""
 
-_SCALARS = {str, int, float, bool, type(None)}
+SCALARS = {str, int, float, bool, type(None)}
 
 
 class JsonForm:
@@ -23,18 +23,26 @@ class JsonForm:
 
 
 def to_json(value: Any) -> Any:
-    if type(value) in _SCALARS:
+    if type(value) in SCALARS:
         return value
+    value = top_level(value)
+    if isinstance(value, dict):
+        return {k: item if type(item) in SCALARS else to_json(item) for k, item in value.items()}
+    return value if isinstance(value, str) else [to_json(item) for item in value]
+
+
+def top_level(value: Any) -> dict[Any, Any] | Sequence[Any] | str:
+    """What is not a scalar, as JSON has it. Its items are left as they are."""
     if is_dataclass(value):
         return {
-            name: item if type(item) in _SCALARS else to_json(item)
+            name: item
             for name, always in _public_fields(value.__class__)
             if (item := getattr(value, name)) is not None or always
         }
     if isinstance(value, Mapping):
-        return {key: to_json(item) for key, item in value.items()}
+        return dict(value)
     if isinstance(value, Sequence) and not isinstance(value, str):
-        return [to_json(item) for item in value]
+        return value
     return str(value)  # a path, or a member of a StrEnum
 
 

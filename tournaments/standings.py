@@ -98,11 +98,17 @@ class Ranking:
         wins = pairs.tally(pairs.score == 1, pairs.score == 0).astype(int).tolist()
         draws = pairs.tally(pairs.score == 0.5, pairs.score == 0.5).astype(int).tolist()
         order = [(self._numbers[row.bot], row.bot) for row in self.rows]
-        for a, bot in order:
-            for b, opponent in order:
-                gap = self.gap(bot, opponent) if a != b else None
-                if gap or wins[a][b] or draws[a][b] or wins[b][a]:
-                    chance = gap.chance() if gap else None
+        # A chance is slow to work out, and the lower row's is the rest of the upper row's.
+        chances: list[list[float | None]] = [[] for _ in order]
+        pools = [self._places.get(bot, (None,))[0] for _, bot in order]
+        for row, (a, bot) in enumerate(order):
+            for column, (b, opponent) in enumerate(order):
+                pooled = a != b and pools[row] is not None and pools[row] is pools[column]
+                chance = chances[row][column] if column < row else None
+                if column > row:
+                    chance = gap.chance() if (gap := self.gap(bot, opponent)) else None
+                    chances[column].append(None if chance is None else round(1 - chance, 4))
+                if pooled or wins[a][b] or draws[a][b] or wins[b][a]:
                     yield Meeting(bot, opponent, wins[a][b], draws[a][b], wins[b][a], chance)
 
     def _rated(

@@ -5,16 +5,20 @@ import io
 import json
 import re
 import sys
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import cache
+from itertools import islice
 from typing import Any
 
 import tabulate
 
+from arena.json_form import SCALARS, to_json, top_level
 from arena.spreadsheet import guarded
 from arena.text import printable
 
 tabulate.MIN_PADDING = 0  # two spare columns beside every header would make the standings wrap
 
+PIECES_AT_ONCE = 2000
 MARKDOWN_MARKS = re.compile(r"[\\`*_\[\]<>|~&#!$@]|(?<=\w):(?=//)|(?<=www)\.")
 
 
@@ -45,5 +49,37 @@ def print_csv(headers: Sequence[str], rows: Iterable[Iterable[Any]]) -> None:
 
 
 def print_json(value: Any, indent: int | None = 2) -> None:
-    """Strict, and ASCII only, so that no control character reaches a terminal."""
-    print(json.dumps(value, indent=indent, allow_nan=False).replace("\x7f", "\\u007f"))
+    """Strict, and ASCII only, so that no control character reaches a terminal.
+
+    With an indent, `value` may be a result. It is printed in pieces, as it may have a million rows.
+    """
+    pieces = iter([_encoder(", ")(value)]) if indent is None else _pieces(value, "\n", " " * indent)
+    while text := "".join(islice(pieces, PIECES_AT_ONCE)):
+        sys.stdout.write(text.replace("\x7f", "\\u007f"))
+    print()
+
+
+@cache
+def _encoder(separator: str) -> Callable[[Any], str]:
+    """Without an indent of its own, it is the quick one in C."""
+    return json.JSONEncoder(allow_nan=False, separators=(separator, ": ")).encode
+
+
+def _pieces(value: Any, margin: str, step: str) -> Iterator[str]:
+    """The text that `json.dumps(to_json(value), indent=...)` gives."""
+    inner = margin + step
+    encode = _encoder("," + inner)
+    if type(value) in SCALARS or isinstance(value := top_level(value), str) or not value:
+        yield encode(to_json(value))
+    elif not isinstance(value, dict):
+        for number, item in enumerate(value):
+            yield ("," if number else "[") + inner
+            yield from _pieces(item, inner, step)
+        yield margin + "]"
+    elif SCALARS.issuperset(map(type, value.values())):
+        yield f"{{{inner}{encode(value)[1:-1]}{margin}}}"
+    else:
+        for number, (key, item) in enumerate(value.items()):
+            yield ("," if number else "{") + inner + encode({key: 0})[1:-2]
+            yield from _pieces(item, inner, step)
+        yield margin + "}"

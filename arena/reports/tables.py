@@ -38,7 +38,7 @@ LEADS = {True: "clear", False: "unsure", None: ""}
 def print_summary(summary: Summary, output: str, part: str | None = None) -> None:
     """`part` is `head_to_head`, `chances` or `faults`. Without one, CSV gives the standings."""
     if output == "json":
-        print_json(summary.to_json())
+        print_json(summary)
     elif output == "csv":
         _print_csv(summary, part)
     else:

@@ -25,7 +25,7 @@ from tournaments.store import Protection
 
 
 class Meetings(Sequence[Meeting]):
-    """Worked out when first looked at, since 1,000 bots have a million."""
+    """Worked out when looked at, and not kept for a mere pass: 1,000 bots have a million."""
 
     def __init__(self, find: Callable[[], Iterable[Meeting]]) -> None:
         self._find = find
@@ -38,7 +38,10 @@ class Meetings(Sequence[Meeting]):
         return self._all[index]
 
     def __iter__(self) -> Iterator[Meeting]:
-        return iter(self._all)
+        return iter(self._all if "_all" in vars(self) else self._find())
+
+    def __bool__(self) -> bool:
+        return any(True for _ in self)
 
     def __len__(self) -> int:
         return len(self._all)
