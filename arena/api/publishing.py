@@ -5,6 +5,7 @@ from pathlib import Path
 
 from arena.api import trust
 from arena.errors import InputError
+from arena.files import write_file
 from arena.progress import Reporter
 from arena.reports.web.site.contents import Site, SiteOptions
 from arena.reports.web.site.downloads import as_csv
@@ -63,4 +64,4 @@ def _check_key(key: Path, out: Path, anonymous: bool) -> None:
 
 def _write_key(key: Path, pseudonyms: Mapping[str, str]) -> None:
     rows = (dict(zip(KEY_COLUMNS, pair, strict=True)) for pair in sorted(pseudonyms.items()))
-    key.write_text(as_csv(KEY_COLUMNS, rows), encoding="utf-8")
+    write_file(key, as_csv(KEY_COLUMNS, rows).encode())

@@ -78,8 +78,15 @@ def main() -> None:
             app(prog_name="arena")
     except InputError as error:
         _fail(str(error), BAD_INPUT)
-    except (ArenaError, OSError) as error:
+    except ArenaError as error:
         _fail(str(error), FAILED)
+    except OSError as error:
+        _fail(_with_its_file(error), FAILED)
+
+
+def _with_its_file(error: OSError) -> str:
+    names = " to ".join(str(name) for name in (error.filename, error.filename2) if name)
+    return f"{names}: {error.strerror}." if names and error.strerror else str(error)
 
 
 def _fail(message: str, status: int) -> NoReturn:

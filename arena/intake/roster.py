@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from arena.errors import InputError
+from arena.files import write_file
 from arena.intake.verdicts import Verdict
 
 ROSTER = ".arena-roster.json"
@@ -86,5 +87,5 @@ def write_roster(folder: Path, entrants: Iterable[Entrant]) -> None:
     text = json.dumps({"version": VERSION, "entrants": rows}, indent=1).encode()
     path, draft = folder / ROSTER, folder / f"{ROSTER}.new"
     if not path.exists() or path.read_bytes() != text:
-        draft.write_bytes(text)
+        write_file(draft, text)
         draft.replace(path)

@@ -11,6 +11,7 @@ from typing import Any
 from arena.checking.checklist import Check
 from arena.classroom.grading.evidence import Evidence, Played
 from arena.errors import InputError
+from arena.files import write_file
 from arena.intake.import_folder import require_fit
 from arena.locking import locked
 from arena.runs.seeds import new_seed
@@ -63,7 +64,7 @@ class GradesFolder:
 def write_json(path: Path, value: Any) -> None:
     """The file is whole at every moment, whenever the writer is stopped."""
     draft = path.with_name(f".{path.name}.new")
-    draft.write_text(json.dumps(value, default=vars, allow_nan=False), encoding="ascii")
+    write_file(draft, json.dumps(value, default=vars, allow_nan=False).encode())
     draft.replace(path)
 
 

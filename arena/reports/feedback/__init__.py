@@ -6,6 +6,7 @@ from pathlib import Path
 from arena import __version__
 from arena.classroom.grading.assignment import Assignment
 from arena.classroom.grading.marking import Grade
+from arena.files import write_file
 from arena.reports.findings import TOO_NEAR, Exhibit, exhibits, points, requirement
 from arena.reports.web.pages import environment
 from arena.reports.web.replay_page import replay_page
@@ -53,5 +54,5 @@ def _file_of(exhibit: Exhibit) -> str:
 
 def _write(path: Path, text: str) -> None:
     draft = path.with_name(".draft")
-    draft.write_text(text, encoding="utf-8", errors="replace")
+    write_file(draft, text.encode(errors="replace"))
     draft.replace(path)

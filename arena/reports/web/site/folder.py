@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from arena.errors import InputError
+from arena.files import write_file
 from arena.locking import LOCK, locked
 
 MARKER = ".arena-report"
@@ -31,7 +32,7 @@ def write_site(folder: Path, files: Iterable[tuple[str, str]]) -> int:
     """The bytes written. An earlier report stays whole until all of the new one is ready."""
     check_folder(folder)
     with locked(folder, "writing"):
-        (folder / MARKER).write_text(MARKER_TEXT, encoding="utf-8")
+        write_file(folder / MARKER, MARKER_TEXT.encode())
         staging = folder / STAGING
         shutil.rmtree(staging, ignore_errors=True)
         staging.mkdir()
@@ -50,7 +51,7 @@ def _unusable(folder: Path, error: OSError) -> InputError:
 
 def _write(path: Path, text: str) -> int:
     path.parent.mkdir(exist_ok=True)
-    return path.write_bytes(text.encode())
+    return write_file(path, text.encode())
 
 
 def _swap(new: Path, place: Path, old: Path) -> None:
