@@ -2,8 +2,11 @@
 
 import contextlib
 import os
+import shutil
 import sqlite3
+import tempfile
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -11,10 +14,52 @@ FORMAT = 2
 APPLICATION_ID = 0x4152454E  # "AREN"
 PAGE_BYTES = 16384  # records of a kilobyte or two waste much of a smaller page
 BUSY_SECONDS = 30
+CANNOT_WRITE = (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY)
+DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+JOURNALS = ("-wal", "-journal")
 
 
 class StoreError(Exception):
     """The file is not a database that this version can read."""
+
+
+def damaged(path: Path, cause: object) -> StoreError:
+    return StoreError(f"{path} is damaged: {str(cause)[:300].rstrip('.')}. Restore it from a copy.")
+
+
+def is_damage(error: sqlite3.Error) -> bool:
+    """As against a full disk, a lock, or a mistake in a query."""
+    signs = ("Could not decode", "malformed JSON", "integer overflow", "unsupported file format")
+    return _code(error) in DAMAGE or str(error).startswith(signs)
+
+
+def _code(error: sqlite3.Error) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
+
+
+def _statements(number: int) -> Iterator[str]:
+    """Of the step to this format, one by one, as executescript would commit."""
+    statement = ""
+    for line in (
+        Path(__file__).with_name(f"format_{number}.sql").read_text("utf-8").splitlines(True)
+    ):
+        if sqlite3.complete_statement(statement := statement + line):
+            yield statement
+            statement = ""
+
+
+def _columns(db: sqlite3.Connection) -> dict[str, list[tuple[str, str]]]:
+    tables = db.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
+    query = "SELECT name, type FROM pragma_table_info(?, 'main')"
+    return {name: db.execute(query, (name,)).fetchall() for (name,) in tables}
+
+
+@cache
+def _columns_of_format(number: int) -> dict[str, list[tuple[str, str]]]:
+    with contextlib.closing(sqlite3.connect(":memory:")) as db:
+        for step in range(1, number + 1):
+            db.executescript("".join(_statements(step)))
+        return _columns(db)
 
 
 class Database:
@@ -22,27 +67,41 @@ class Database:
 
     def __init__(self, path: Path, writable: bool = False) -> None:
         """A reader sees the database as it was at this moment, whatever is written later."""
-        self._writable = writable
+        self.path, self._writable, self._cleanup = path, writable, contextlib.ExitStack()
         mode = "rwc" if writable else "rw" if os.access(path, os.W_OK) else "ro"
-        self._db = sqlite3.connect(
-            f"{path.absolute().as_uri()}?mode={mode}",
-            uri=True,
-            timeout=BUSY_SECONDS,
-            isolation_level=None,
-        )
         try:
-            self._open(path)
-        except BaseException:
-            self._db.close()
+            try:
+                self._open(path, f"mode={mode}")
+            except sqlite3.OperationalError as error:
+                if writable or _code(error) not in CANNOT_WRITE:
+                    raise
+                self._open_unfinished()
+        except BaseException as error:
+            self._cleanup.close()
+            # A broken schema is quoted in SQLite's message, which then may not decode.
+            if isinstance(error, UnicodeError) or (
+                isinstance(error, sqlite3.Error) and is_damage(error)
+            ):
+                raise damaged(path, error) from None
             raise
 
-    def _open(self, path: Path) -> None:
-        try:
-            self.is_blank = not self._value("SELECT count(*) FROM sqlite_master")
-        except sqlite3.OperationalError:
-            raise
-        except sqlite3.DatabaseError as error:
-            raise StoreError(f"{path} is damaged, or is not a run's database ({error}).") from None
+    def _open_unfinished(self) -> None:
+        """A killed run is still in WAL mode, which needs a folder that can be written to."""
+        self.path.open("rb").close()  # if this is the trouble, the error names it
+        journals = [self.path.with_name(self.path.name + ending) for ending in JOURNALS]
+        if not (journals := [each for each in journals if each.is_file() and each.stat().st_size]):
+            self._open(self.path, "immutable=1")
+            return
+        folder = self._cleanup.enter_context(tempfile.TemporaryDirectory(prefix="arena-"))
+        for file in (self.path, *journals):
+            shutil.copyfile(file, Path(folder, file.name))
+        self._open(Path(folder, self.path.name), "mode=rw")
+
+    def _open(self, file: Path, how: str) -> None:
+        path, uri = self.path, f"{file.absolute().as_uri()}?{how}"
+        self._db = sqlite3.connect(uri, uri=True, timeout=BUSY_SECONDS, isolation_level=None)
+        self._cleanup.callback(self._db.close)
+        self.is_blank = not self._value("SELECT count(*) FROM sqlite_master")
         if not self.is_blank and self._value("PRAGMA application_id") != APPLICATION_ID:
             raise StoreError(f"{path} is some other program's database.")
         if (stored := self._value("PRAGMA user_version")) > FORMAT:
@@ -50,6 +109,8 @@ class Database:
                 f"{path} has format {stored}, and this version reads up to format {FORMAT}. "
                 "Upgrade the arena to open it."
             )
+        if not self.is_blank:
+            self._require_whole(file)
         if self._writable:
             self._db.execute(f"PRAGMA page_size = {PAGE_BYTES}")
             self._allow_readers(path)
@@ -59,6 +120,21 @@ class Database:
         if not self.is_blank:
             self._upgrade("temp")
         self._db.execute("COMMIT" if self._writable else "PRAGMA query_only = ON")
+
+    def _require_whole(self, file: Path) -> None:
+        # SQLite reads the missing end of a last page as zeros. A log may still hold that page.
+        is_logged = self._value("PRAGMA journal_mode") == "wal"
+        if not is_logged and file.stat().st_size % self._value("PRAGMA page_size"):
+            raise damaged(self.path, "it is cut short")
+        if (stored := self._value("PRAGMA user_version")) < 1:
+            raise damaged(self.path, "it has no format number")
+        found = _columns(self._db)
+        for table, columns in _columns_of_format(stored).items():
+            if found.get(table) != columns:
+                raise damaged(self.path, f"its table '{table}' is missing or altered")
+
+    def table_names(self) -> set[str]:
+        return set(_columns_of_format(FORMAT))
 
     def _allow_readers(self, path: Path) -> None:
         """So that a run can be read as it goes. The switch itself waits for any reader."""
@@ -77,7 +153,7 @@ class Database:
             with contextlib.suppress(sqlite3.Error):
                 self._db.execute("PRAGMA busy_timeout = 0")
                 self._db.execute("PRAGMA journal_mode = DELETE")
-        self._db.close()
+        self._cleanup.close()
 
     @contextlib.contextmanager
     def transaction(self) -> Iterator[None]:
@@ -106,11 +182,8 @@ class Database:
     def _upgrade(self, schema: str) -> None:
         """Run the steps that the file lacks. A table in `temp` hides one of its name in `main`."""
         for number in range(self._value("PRAGMA user_version") + 1, FORMAT + 1):
-            script, statement = Path(__file__).with_name(f"format_{number}.sql"), ""
-            for line in script.read_text("utf-8").replace("main.", f"{schema}.").splitlines(True):
-                if sqlite3.complete_statement(statement := statement + line):
-                    self._db.execute(statement)  # executescript would commit
-                    statement = ""
+            for statement in _statements(number):
+                self._db.execute(statement.replace("main.", f"{schema}."))
 
     def _value(self, query: str, *parameters: Any) -> Any:
         return self._db.execute(query, parameters).fetchone()[0]

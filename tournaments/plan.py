@@ -5,8 +5,10 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from tournaments.sequential import Hypotheses
+from tournaments.shapes import require_fields, require_shape
 
 CARDS = ("table", "common")
+MOST_COUNT = 10_000_000  # far above what a user may ask for
 OF_A_LONE_STAGE = ("pairing", "sets", "rounds", "against", "pairing_revision")
 
 
@@ -37,6 +39,8 @@ class Comparison:
 
     @classmethod
     def from_stored(cls, stored: Mapping[str, Any]) -> "Comparison":
+        require_fields(stored, {"new": str, "old": str}, "compare.")
+        require_shape(dict(stored), Hypotheses, "compare")
         test = {key: float(value) for key, value in stored.items() if key not in ("new", "old")}
         return cls(stored["new"], stored["old"], Hypotheses(**test))
 
@@ -87,7 +91,15 @@ class Plan:
 
     @classmethod
     def from_stored(cls, stored: Mapping[str, Any]) -> "Plan":
+        """Raises ValueError, TypeError or KeyError if it is damaged."""
         lone = {key: stored[key] for key in OF_A_LONE_STAGE if key in stored}
+        require_shape(lone, Stage, "settings")
+        require_fields(stored, {"stages": list[Stage], "compare": dict[str, Any] | None})
         stages = [Stage(**stage) for stage in stored.get("stages") or [lone]]
+        counts = (n for s in stages for n in (s.sets, s.rounds, s.advance) if n is not None)
+        if not all(0 < number <= MOST_COUNT for number in counts):
+            raise ValueError("a stage has an impossible number of sets, rounds or bots")
+        if stored.get("cards", cls.cards) not in CARDS:
+            raise ValueError(f"cards must be {' or '.join(CARDS)}")
         comparison = Comparison.from_stored(stored["compare"]) if stored.get("compare") else None
         return cls(stages, stored.get("cards", cls.cards), comparison)

@@ -1,12 +1,15 @@
 """The record of a match: enough to replay it without the bots."""
 
+import json
 import zlib
 from dataclasses import dataclass, field, fields
-from typing import Any
+from typing import Any, get_type_hints
 
 import msgpack
 
 from arena.games.base import Move
+from arena.referee.packing import unpacked
+from tournaments.shapes import require_fields
 
 # Primes the compressor, which halves a short record. Stored records need these very bytes.
 PRIMER = (
@@ -93,8 +96,30 @@ class Record:
     def unpack(cls, data: bytes) -> "Record":
         """Raises ValueError if the data is damaged."""
         try:
-            plain = zlib.decompressobj(zdict=PRIMER).decompress(data)
-            values = msgpack.unpackb(plain, strict_map_key=False)
-            return cls(**values | {"faults": [Fault(**fault) for fault in values["faults"]]})
-        except (zlib.error, KeyError, TypeError) as error:
+            values = unpacked(data, PRIMER)
+            require_fields(values, STORED_TYPES)
+            record = cls(**values | {"faults": [Fault(**fault) for fault in values["faults"]]})
+            record._require_consistent()
+        except (zlib.error, LookupError, TypeError, AttributeError, RecursionError) as error:
             raise ValueError(str(error)) from error
+        return record
+
+    def _require_consistent(self) -> None:
+        json.dumps([self.options, self.deals, self.moves], allow_nan=False)
+        seats = {seat for side in self.sides for seat in side}
+        if not len(self.moves) == len(self.seats) == len(self.times_us):
+            raise ValueError("its moves, seats and times differ in number")
+        if not len(self.bots) == len(self.sides) == len(self.ranks) == len(self.scores):
+            raise ValueError("its bots, sides, ranks and scores differ in number")
+        if not {*self.seats, *(fault.seat for fault in self.faults)} <= seats:
+            raise ValueError("it names a seat that is not at its table")
+        if not all({"first", "cards"} <= deal.keys() for deal in self.deals):
+            raise ValueError("a deal lacks its cards")
+
+
+# A user's game may score in fractions.
+STORED_TYPES = get_type_hints(Record) | {
+    "moves": list[dict],  # type: ignore[type-arg]
+    "scores": list[float],
+    "deal_scores": list[list[float]],
+}

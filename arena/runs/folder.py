@@ -1,22 +1,26 @@
 """A run's folder: its database and its frozen bots."""
 
 import shlex
+import sqlite3
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from arena.errors import InputError
+from arena.errors import ArenaError, InputError
+from arena.files import write_file
 from arena.games.catalogue import built_in
 from arena.hosting.entries import Entry, todays_sample
 from arena.hosting.snapshot import snapshot_of
 from arena.locking import LOCK, locked
 from arena.referee.record import Record
+from arena.runs.damage import damage_explained
 from arena.settings.game_source import GameSource
 from arena.spelling import argument
 from tournaments import DATABASE
-from tournaments.database import StoreError
+from tournaments.damage import plain_damage
+from tournaments.database import StoreError, damaged, is_damage
 from tournaments.outcomes import MatchKey
 from tournaments.store import Bot, RunState, Store
 
@@ -46,7 +50,7 @@ class RunFolder:
 
     def freeze_game(self, source: GameSource) -> None:
         if source.code is not None:
-            (self.folder / GAME_FILE).write_bytes(source.code)
+            write_file(self.folder / GAME_FILE, source.code)
 
     def game_source(self) -> GameSource:
         """A game file is a stranger's code until `api.trust` says otherwise. This runs none."""
@@ -139,7 +143,7 @@ def reading(folder: Path) -> Iterator[RunFolder]:
     folder = folder.parent if folder.name == DATABASE else folder
     if not (folder / DATABASE).is_file():
         raise InputError(_not_a_run(folder))
-    with closing(_open(folder, writable=False)) as store:
+    with closing(_open(folder, writable=False)) as store, damage_explained(store):
         if store.is_blank:
             raise InputError(f"{folder}: this run never began. Repeat the command that made it.")
         yield RunFolder(folder, store)
@@ -160,15 +164,25 @@ def writing(folder: Path) -> Iterator[RunFolder]:
     with locked(folder, "playing"):
         if not database.exists():
             database.touch(mode=0o600)  # it holds the secret seed
-        with closing(_open(folder, writable=True)) as store:
+        with closing(_open(folder, writable=True)) as store, damage_explained(store):
             yield RunFolder(folder, store)
 
 
 def _open(folder: Path, writable: bool) -> Store:
+    path = folder / DATABASE
     try:
-        return Store(folder / DATABASE, writable)
+        with ExitStack() as on_failure:
+            store = on_failure.enter_context(closing(Store(path, writable)))
+            if not store.is_blank and (cause := next(plain_damage(store), None)):
+                raise damaged(path, cause)
+            on_failure.pop_all()
+            return store
     except StoreError as error:
         raise InputError(str(error)) from None
+    except sqlite3.Error as error:
+        if is_damage(error):
+            raise InputError(str(damaged(path, error))) from None
+        raise ArenaError(f"{path} could not be used: {error}.") from None
 
 
 def _not_a_run(folder: Path) -> str:

@@ -67,7 +67,8 @@ class Settings:
                 Confinement(stored["sandbox"], stored["python"], tuple(stored["mounts"])),
                 Plan.from_stored(stored),
             )
-        except (KeyError, TypeError) as error:
+        except (InputError, KeyError, TypeError, ValueError) as error:
+            cause = str(error).rstrip(".")
             raise InputError(
-                f"The run's settings are damaged ({error}). Restore it from a copy."
+                f"The run's settings are damaged ({cause}). Restore it from a copy."
             ) from None
