@@ -15,6 +15,7 @@ MOST_MB = 500
 HEADER_WITHIN = 100
 SEPARATORS = ",;\t|"
 LONGEST_HEADER = 100_000
+LONGEST_ROW = 1_000_000
 MINUS_SIGNS = str.maketrans("\u2212\u2013\ufe63\uff0d", "----")
 # A spreadsheet that expects semicolons starts a new cell after one.
 FORMULA_START = re.compile(r"""^(?=\s*[-=+@'])|(?<=;)(?=\s*[-=+@'"])""")
@@ -51,12 +52,19 @@ class CsvReader:
         """Each row's line and its cells in the columns asked for. What is missing is blank."""
         width = len(self._header)
         columns = [self._header.index(n) if n in self._header else -1 for n in self._wanted]
-        reader = csv.reader(
-            self._lines, delimiter=self.separator, skipinitialspace=True, strict=True
-        )
-        line = self._header_line + 1
+        line, length = self._header_line + 1, 0
+
+        def lines() -> Iterator[str]:
+            nonlocal length
+            while text := self._lines.readline(LONGEST_ROW + 1):
+                if (length := length + len(text)) > LONGEST_ROW:
+                    raise self.error(line, f"a row has at most {LONGEST_ROW:,} characters.")
+                yield text
+
+        reader = csv.reader(lines(), delimiter=self.separator, skipinitialspace=True, strict=True)
         try:
             for row in reader:
+                length = 0
                 if len(row) > width and "".join(row[width:]).strip():
                     raise self.error(
                         line,
@@ -100,7 +108,7 @@ class CsvReader:
         text = str(reading)
         if (nul := text.find("\0")) >= 0:
             raise self.error(
-                len(text[: nul + 1].splitlines()),
+                1 + max(text.count(end, 0, nul) for end in "\r\n"),
                 "there is a NUL byte, so the file is damaged or is not text. "
                 "Remove it, or save the file again as UTF-8 CSV.",
             )

@@ -9,9 +9,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from arena.decoding import reading_of
+from arena.errors import InputError
 from arena.spreadsheet import SEPARATORS
 
-LINE_END = re.compile(r"\r*\n|\r")
+MOST_COLUMNS = 10_000
+MOST_CELLS = 2_000_000
+MOST_LINES = 200_000
+LINE_END = re.compile(r"\r{0,8}\n|\r")
+WRONG_FILE = "Is this the right file? If so, delete what is not needed."
 
 
 @dataclass(frozen=True)
@@ -45,13 +50,18 @@ class EditableCsv:
     encoding: str
     text: str
     separator: str
+    name: str
 
     def rows(self) -> Iterator[Row]:
         """The rows that are not blank."""
         plain = f"[^{self.separator}\r\n]*"
         cell = re.compile(f' *"(?:[^"]++|"")*+" *(?![^{self.separator}\r\n])|{plain}')
+        blank = re.compile(f"[{self.separator}]{{0,{MOST_COLUMNS - 1}}}+(?:{LINE_END.pattern})")
         position, line = 0, 1
         while position < len(self.text):
+            if empty := blank.match(self.text, position):  # a spreadsheet may add thousands
+                position, line = empty.end(), line + 1
+                continue
             start, raw = position, []
             while found := cell.match(self.text, position):
                 raw.append(found[0])
@@ -59,6 +69,9 @@ class EditableCsv:
                 if not self.text.startswith(self.separator, position):
                     break
                 position += 1
+                if len(raw) == MOST_COLUMNS:
+                    problem = f"a row has at most {MOST_COLUMNS:,} cells"
+                    raise InputError(f"{self.name}, line {line}: {problem}. {WRONG_FILE}")
             if ending := LINE_END.match(self.text, position):
                 position = ending.end()
             if any((row := Row(line, start, tuple(raw))).cells):
@@ -78,11 +91,15 @@ class EditableCsv:
         return text.encode(self.encoding)
 
 
-def readings_of(data: bytes) -> list[EditableCsv]:
+def readings_of(data: bytes, name: str = "The gradebook") -> list[EditableCsv]:
     """The file as each separator would split it. None at all if it is not text."""
     if (reading := reading_of(data)) is None:
         return []
+    text = str(reading)
+    if max(map(text.count, SEPARATORS)) > MOST_CELLS or max(map(text.count, "\r\n")) > MOST_LINES:
+        problem = f"it may have at most {MOST_CELLS:,} cells, on {MOST_LINES:,} lines"
+        raise InputError(f"{name}: {problem}. {WRONG_FILE}")
     # Python's own utf_16 would write the mark and this machine's byte order.
     order = "_be" if data.startswith(codecs.BOM_UTF16_BE) else "_le"
     encoding = reading.encoding + order * (reading.encoding == "utf_16")
-    return [EditableCsv("\ufeff" * reading.bom, encoding, str(reading), s) for s in SEPARATORS]
+    return [EditableCsv("\ufeff" * reading.bom, encoding, text, s, name) for s in SEPARATORS]

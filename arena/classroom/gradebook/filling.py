@@ -131,7 +131,7 @@ def _read(path: Path) -> tuple[EditableCsv, Layout]:
         data = path.read_bytes()
         if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
             raise InputError(f"{path}: this is a workbook or a zip, not CSV. {EXPORTS}")
-        sheets = readings_of(data)
+        sheets = readings_of(data, str(path))
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}. Check the path.") from None
     if not sheets:
