@@ -21,6 +21,13 @@ MOST_ROWS = 10_000_000
 NAME_CHARACTERS = 200
 FORFEITS = dict.fromkeys(("", "0", "0.0", "0,0", "false", "no"), False)
 FORFEITS |= dict.fromkeys(("1", "1.0", "1,0", "true", "yes"), True)
+UNSEEN = re.compile("[\xad\u200b\u200e\u200f\u2060\ufeff]")
+ODD_SPACE = re.compile("[\xa0\u2000-\u200a\u202f\u205f\u3000]")
+
+
+def as_it_looks(name: str) -> str:
+    """A name that was pasted from a web page may differ from the typed one in what nobody sees."""
+    return ODD_SPACE.sub(" ", UNSEEN.sub("", name)).strip()
 
 
 def read_results(path: Path) -> Results:
@@ -74,7 +81,7 @@ class _Reader:
         return np.frombuffer(whole, np.int64).reshape(-1, 5), np.frombuffer(real).reshape(-1, 2)
 
     def _bot(self, cell: str) -> int:
-        name = printable(unicodedata.normalize("NFC", unguarded(cell)))
+        name = printable(unicodedata.normalize("NFC", as_it_looks(unguarded(cell))))
         if not 0 < len(name) <= NAME_CHARACTERS:
             raise self._error(f"the bot needs a name of 1 to {NAME_CHARACTERS} characters.")
         if self._bots.setdefault(name, len(self._bots)) == MOST_BOTS:

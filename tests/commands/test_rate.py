@@ -105,3 +105,10 @@ def test_a_nul_near_the_start_is_named(here, refused):
 def test_a_score_may_have_a_unicode_minus(rated):
     summary = rated("match,bot,rank,score\n1,a,1,5\n1,b,2,\u22122.5\n", "--format", "json")
     assert summary["standings"][1]["mean_score"] == -2.5
+
+
+@pytest.mark.parametrize("pasted", ["big\xa0a", "big\u202fa", "big a\u200b", "\ufeffbig a\xa0"])
+def test_names_that_differ_only_in_what_nobody_sees_are_one_bot(rated, pasted):
+    content = f"match,bot,rank\n1,{pasted},1\n1,b,2\n2,big a,1\n2,b,2\n"
+    rows = rated(content, "--anchor", pasted, "--format", "json")["standings"]
+    assert [(row["bot"], row["wins"]) for row in rows] == [("big a", 2), ("b", 0)]
