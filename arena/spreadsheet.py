@@ -32,11 +32,18 @@ def unguarded(cell: str) -> str:
     return GUARD.sub("", cell)
 
 
+def column_key(title: str) -> str:
+    return " ".join(title.casefold().split())
+
+
 class CsvReader:
     """Its header is the first line that has every required column, in any letter case."""
 
-    def __init__(self, path: Path, required: Sequence[str], optional: Sequence[str]) -> None:
-        self.path = path
+    def __init__(
+        self, path: Path, required: Sequence[str], optional: Sequence[str], other_cure: str = ""
+    ) -> None:
+        """`other_cure` ends the error for a file that lacks a required column."""
+        self.path, self._other_cure = path, other_cure
         # A StringIO would take four bytes for each character.
         self._lines = io.TextIOWrapper(io.BytesIO(self._text().encode()), "utf-8", newline="")
         self._header_line, self.separator, self._header = self._find_header(required)
@@ -116,6 +123,7 @@ class CsvReader:
 
     def _find_header(self, required: Sequence[str]) -> tuple[int, str, list[str]]:
         separators, nearest, lacking = SEPARATORS, 0, list(required)
+        best, found = (0, 1), list[str]()
         for line, text in enumerate(islice(self._lines, HEADER_WITHIN), 1):
             if declared := re.match(r'(?i)"?sep=([^\r\n"])', text):
                 separators = declared[1] + SEPARATORS
@@ -123,12 +131,17 @@ class CsvReader:
                 cells = csv.reader(
                     [text[:LONGEST_HEADER]], delimiter=separator, skipinitialspace=True
                 )
-                header = [cell.strip().casefold() for cell in next(cells, [])]
+                titles = next(cells, [])
+                header = [column_key(title) for title in titles]
                 if not (missing := [name for name in required if name not in header]):
                     return line, separator, header
-                if len(missing) < len(lacking):
-                    nearest, lacking = line, missing
+                titles = [title.strip() for title in titles if title.strip()]
+                if (likeness := (len(required) - len(missing), len(titles))) > best:
+                    best, nearest, lacking, found = likeness, line, missing, titles
         cure = f"The first {HEADER_WITHIN} lines need a header with {listing(required)}."
-        if nearest:
-            raise self.error(nearest, f"no column is called {listing(lacking, 'or')}. {cure}")
-        raise InputError(f"{self.path} has no header. {cure}")
+        cure = f"{cure} {self._other_cure}".rstrip()
+        if not nearest:
+            raise InputError(f"{self.path} has no header. {cure}")
+        columns = shorten(listing([shorten(title, 40) for title in found]), 400)
+        problem = f"no column is called {listing(lacking, 'or')}. Its columns are {columns}."
+        raise self.error(nearest, f"{problem} {cure}")

@@ -1,3 +1,4 @@
+import csv
 from pathlib import Path
 from typing import Annotated
 
@@ -9,6 +10,12 @@ from arena.cli.table import Anchor, Chances, HeadToHead, chosen_part
 
 def rate(
     file: Annotated[Path, typer.Argument(metavar="FILE.csv", help="The results.")],
+    bots: Annotated[
+        str, typer.Option(metavar="COLUMN,COLUMN", help="If a row is a match: who played.")
+    ] = "",
+    scores: Annotated[
+        str, typer.Option(metavar="COLUMN,COLUMN", help="Their scores. The higher one wins.")
+    ] = "",
     prior: Annotated[
         float, typer.Option(metavar="N", help="Virtual draws for each bot; 0 for none.")
     ] = 1,
@@ -20,11 +27,13 @@ def rate(
     """Rate results from anywhere.
 
     The file has a row for each side of each match, with the columns match, bot and rank (lowest
-    is best), and optionally set, forfeit and score.
+    is best), and optionally set, forfeit and score. For a file with a row for each match, name
+    its columns with --bots and --scores.
 
     \b
     Examples:
       arena rate results.csv
+      arena rate games.csv --bots home,away --scores home_score,away_score
       arena rate results.csv --anchor greedy --format json
       arena rate results.csv --prior 0 --chances
     """
@@ -32,4 +41,9 @@ def rate(
     from arena.reports.tables import print_summary
 
     part = chosen_part(head_to_head=head_to_head, chances=chances)
-    print_summary(rating.rate(file, prior, anchor), output, part)
+    print_summary(rating.rate(file, prior, anchor, _columns(bots), _columns(scores)), output, part)
+
+
+def _columns(text: str) -> list[str]:
+    """As in a CSV header, a name that has a comma goes in quotes."""
+    return next(csv.reader([" ".join(text.split())], skipinitialspace=True), [])

@@ -1,17 +1,21 @@
-"""Results from a CSV file with a row for each side of each match. See docs/ratings.md."""
+"""Results from a CSV file with a row for each side of each match, or each match.
+
+See docs/ratings.md.
+"""
 
 import math
 import re
 import unicodedata
 from array import array
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 
 from arena.errors import InputError
-from arena.spreadsheet import CsvReader, unguarded
+from arena.spelling import argument, arguments
+from arena.spreadsheet import CsvReader, column_key, unguarded
 from arena.text import count, printable, shorten
 from tournaments.results import Flags, Floats, Integers, Results, rows_together
 
@@ -32,7 +36,23 @@ def as_it_looks(name: str) -> str:
 
 def read_results(path: Path) -> Results:
     """InputError names the first bad row."""
-    return _Reader(CsvReader(path, ("match", "bot", "rank"), ("set", "forfeit", "score"))).results()
+    flags = arguments(bots="COLUMN,COLUMN", scores="COLUMN,COLUMN")
+    cure = f"If each row is a whole match, name its columns instead: {flags}"
+    sheet = CsvReader(path, ("match", "bot", "rank"), ("set", "forfeit", "score"), cure)
+    return _Reader(sheet).results()
+
+
+def read_match_rows(path: Path, bots: Sequence[str], scores: Sequence[str]) -> Results:
+    """Each row is a match, with a column for each side's bot and one for its score."""
+    columns = [column_key(title) for title in (*bots, *scores)]
+    if len(bots) != len(scores) or not 2 <= len(bots) <= MOST_SIDES or not all(columns):
+        raise InputError(
+            f"{argument('bots')} and {argument('scores')} each name one column for every side, "
+            f"2 to {MOST_SIDES}, as in: {arguments(bots='home,away', scores='home_goals,away_goals')}"
+        )
+    if twice := next((name for name in columns if columns.count(name) > 1), None):
+        raise InputError(f"The column {twice} is named twice. Give each bot and score its own.")
+    return _MatchRowReader(CsvReader(path, columns, ())).results()
 
 
 class _Reader:
@@ -60,7 +80,7 @@ class _Reader:
         remember = lru_cache(maxsize=2**16)
         bot_of, rank_of, score_of = remember(self._bot), remember(self._rank), remember(self._score)
         matches = self._matches
-        for rows, (line, cells) in enumerate(self._sheet.rows()):
+        for rows, (line, cells) in enumerate(self._sides()):
             self._line = line
             match, bot, rank, its_set, forfeit, score = cells
             if rows == MOST_ROWS:
@@ -75,10 +95,12 @@ class _Reader:
             )
             real.extend((rank_of(rank) if rank or not forfeited else 0, score_of(score)))
         if not whole:
-            raise InputError(
-                f"{self._sheet.path} has no results. Add a row for each bot of a match."
-            )
+            raise InputError(f"{self._sheet.path} has no results. Add rows below its header.")
         return np.frombuffer(whole, np.int64).reshape(-1, 5), np.frombuffer(real).reshape(-1, 2)
+
+    def _sides(self) -> Iterator[tuple[int, list[str]]]:
+        """Each one's line, and its match, bot, rank, set, forfeit and score."""
+        return self._sheet.rows()
 
     def _bot(self, cell: str) -> int:
         name = printable(unicodedata.normalize("NFC", as_it_looks(unguarded(cell))))
@@ -128,6 +150,22 @@ class _Reader:
                 "rate each table size from a file of its own."
             ),
         )
+
+
+class _MatchRowReader(_Reader):
+    def _sides(self) -> Iterator[tuple[int, list[str]]]:
+        for line, cells in self._sheet.rows():
+            self._line = line
+            bots, scores = cells[: len(cells) // 2], cells[len(cells) // 2 :]
+            if not all(scores):
+                raise self._error("a score is missing. Fill it in, or delete the row.")
+            if len({*map(self._bot, bots)}) < len(bots):
+                raise self._error("a bot plays itself. Correct the row, or delete it.")
+            for bot, score in zip(bots, scores, strict=True):
+                yield line, [str(line), bot, score, "", "", score]
+
+    def _rank(self, cell: str) -> float:
+        return -self._score(cell)
 
 
 def _places(match: Integers, rank: Floats, forfeit: Flags) -> Integers:

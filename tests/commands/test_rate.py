@@ -112,3 +112,39 @@ def test_names_that_differ_only_in_what_nobody_sees_are_one_bot(rated, pasted):
     content = f"match,bot,rank\n1,{pasted},1\n1,b,2\n2,big a,1\n2,b,2\n"
     rows = rated(content, "--anchor", pasted, "--format", "json")["standings"]
     assert [(row["bot"], row["wins"]) for row in rows] == [("big a", 2), ("b", 0)]
+
+
+GAMES = "Cup, May\nday;Home;Away team;for;against\n1;Zoë;b;10;9\n2;b;Zoë;2;2\n3;b;Zoë;0;-1\n4;Zoë;b;1,5;1\n"
+COLUMNS = ("--bots", "home, Away Team", "--scores", "for,against")
+
+
+def test_a_row_for_each_match_gives_the_same_ratings(rated):
+    rows = rated(GAMES, *COLUMNS, "--format", "json")["standings"]
+    assert [row["mean_score"] for row in rows] == [3.12, 3.0]
+    expected = rated(PLAIN, "--format", "json")["standings"]
+    assert [row | {"mean_score": None} for row in rows] == expected
+
+
+def test_a_row_may_have_three_sides(rated):
+    words = ("--bots", "a,b,c", "--scores", "x,y,z", "--format", "json")
+    rows = rated("a,b,c,x,y,z\nann,bo,cy,1,3,2\n", *words)["standings"]
+    assert [row["bot"] for row in rows] == ["bo", "cy", "ann"]
+
+
+@pytest.mark.parametrize(
+    ("row", "flags", "words"),
+    [
+        ("", (), "line 2: no column is called match, bot or rank"),
+        ("", (), "Its columns are day, Home, Away team, for and against."),
+        ("", (), "--bots COLUMN,COLUMN --scores COLUMN,COLUMN"),
+        ("", COLUMNS[:2], "--bots and --scores each name one column for every side"),
+        ("", (*COLUMNS[:3], "for,for"), "for is named twice"),
+        ("", (*COLUMNS[:3], "for,lost"), "no column is called lost. Its columns are day"),
+        ("5;b;Zoë;;\n", COLUMNS, "line 7: a score is missing"),
+        ("5;b;Zoë;NA;1\n", COLUMNS, "line 7: the score 'NA' is not a number"),
+        ("5;b;b;1;0\n", COLUMNS, "line 7: a bot plays itself"),
+    ],
+)
+def test_a_file_of_matches_is_refused_with_its_cure(here, refused, row, flags, words):
+    (here / "r.csv").write_text(GAMES + row, "utf-8")
+    assert words in refused("rate", "r.csv", *flags)
