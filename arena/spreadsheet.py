@@ -15,6 +15,7 @@ MOST_MB = 500
 HEADER_WITHIN = 100
 SEPARATORS = ",;\t|"
 LONGEST_HEADER = 100_000
+LONGEST_ROW = 1_000_000
 MINUS_SIGNS = str.maketrans("\u2212\u2013\ufe63\uff0d", "----")
 # A spreadsheet that expects semicolons starts a new cell after one.
 FORMULA_START = re.compile(r"""^(?=\s*[-=+@'])|(?<=;)(?=\s*[-=+@'"])""")
@@ -31,11 +32,18 @@ def unguarded(cell: str) -> str:
     return GUARD.sub("", cell)
 
 
+def column_key(title: str) -> str:
+    return " ".join(title.casefold().split())
+
+
 class CsvReader:
     """Its header is the first line that has every required column, in any letter case."""
 
-    def __init__(self, path: Path, required: Sequence[str], optional: Sequence[str]) -> None:
-        self.path = path
+    def __init__(
+        self, path: Path, required: Sequence[str], optional: Sequence[str], other_cure: str = ""
+    ) -> None:
+        """`other_cure` ends the error for a file that lacks a required column."""
+        self.path, self._other_cure = path, other_cure
         # A StringIO would take four bytes for each character.
         self._lines = io.TextIOWrapper(io.BytesIO(self._text().encode()), "utf-8", newline="")
         self._header_line, self.separator, self._header = self._find_header(required)
@@ -51,12 +59,19 @@ class CsvReader:
         """Each row's line and its cells in the columns asked for. What is missing is blank."""
         width = len(self._header)
         columns = [self._header.index(n) if n in self._header else -1 for n in self._wanted]
-        reader = csv.reader(
-            self._lines, delimiter=self.separator, skipinitialspace=True, strict=True
-        )
-        line = self._header_line + 1
+        line, length = self._header_line + 1, 0
+
+        def lines() -> Iterator[str]:
+            nonlocal length
+            while text := self._lines.readline(LONGEST_ROW + 1):
+                if (length := length + len(text)) > LONGEST_ROW:
+                    raise self.error(line, f"a row has at most {LONGEST_ROW:,} characters.")
+                yield text
+
+        reader = csv.reader(lines(), delimiter=self.separator, skipinitialspace=True, strict=True)
         try:
             for row in reader:
+                length = 0
                 if len(row) > width and "".join(row[width:]).strip():
                     raise self.error(
                         line,
@@ -100,7 +115,7 @@ class CsvReader:
         text = str(reading)
         if (nul := text.find("\0")) >= 0:
             raise self.error(
-                len(text[: nul + 1].splitlines()),
+                1 + max(text.count(end, 0, nul) for end in "\r\n"),
                 "there is a NUL byte, so the file is damaged or is not text. "
                 "Remove it, or save the file again as UTF-8 CSV.",
             )
@@ -108,6 +123,7 @@ class CsvReader:
 
     def _find_header(self, required: Sequence[str]) -> tuple[int, str, list[str]]:
         separators, nearest, lacking = SEPARATORS, 0, list(required)
+        best, found = (0, 1), list[str]()
         for line, text in enumerate(islice(self._lines, HEADER_WITHIN), 1):
             if declared := re.match(r'(?i)"?sep=([^\r\n"])', text):
                 separators = declared[1] + SEPARATORS
@@ -115,12 +131,17 @@ class CsvReader:
                 cells = csv.reader(
                     [text[:LONGEST_HEADER]], delimiter=separator, skipinitialspace=True
                 )
-                header = [cell.strip().casefold() for cell in next(cells, [])]
+                titles = next(cells, [])
+                header = [column_key(title) for title in titles]
                 if not (missing := [name for name in required if name not in header]):
                     return line, separator, header
-                if len(missing) < len(lacking):
-                    nearest, lacking = line, missing
+                titles = [title.strip() for title in titles if title.strip()]
+                if (likeness := (len(required) - len(missing), len(titles))) > best:
+                    best, nearest, lacking, found = likeness, line, missing, titles
         cure = f"The first {HEADER_WITHIN} lines need a header with {listing(required)}."
-        if nearest:
-            raise self.error(nearest, f"no column is called {listing(lacking, 'or')}. {cure}")
-        raise InputError(f"{self.path} has no header. {cure}")
+        cure = f"{cure} {self._other_cure}".rstrip()
+        if not nearest:
+            raise InputError(f"{self.path} has no header. {cure}")
+        columns = shorten(listing([shorten(title, 40) for title in found]), 400)
+        problem = f"no column is called {listing(lacking, 'or')}. Its columns are {columns}."
+        raise self.error(nearest, f"{problem} {cure}")
