@@ -1,4 +1,4 @@
-"""Bot folders: from a starter, or from a download of submissions."""
+"""A new bot's folder, from a starter."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -7,9 +7,6 @@ from typing import NamedTuple
 from arena.hosting.entries import RESERVED
 from arena.hosting.starters import Starter, find_starter, write_starter
 from arena.hosting.toolchains import how_to_install, why_missing
-from arena.intake.expectations import Expectations, read_expectations
-from arena.intake.importing import Imported, import_submissions
-from arena.progress import Reporter
 
 
 class NewBot(NamedTuple):
@@ -27,10 +24,3 @@ def new_bot(folder: Path, language: str) -> NewBot:
     word = f"./{text}" if text in RESERVED or text.startswith(("-", "~")) else text
     lacks = [(why_missing(each), how_to_install(each)) for each in starter.missing()]
     return NewBot(starter, files, word, lacks)
-
-
-def import_download(
-    source: Path, out: Path, assignment: Path | None, reporter: Reporter
-) -> list[Imported]:
-    expected = read_expectations(assignment) if assignment else Expectations()
-    return import_submissions(source, out, expected, reporter.warn)

@@ -7,6 +7,7 @@ from arena.cli import flags
 
 
 def import_(
+    context: typer.Context,
     source: Annotated[
         Path,
         typer.Argument(
@@ -23,21 +24,32 @@ def import_(
             metavar="FILE.toml", help="Take the command and the starter from its [submission]."
         ),
     ] = None,
+    check: Annotated[
+        bool, typer.Option("--check", help="Also build and try each bot, in the sandbox.")
+    ] = False,
+    game: Annotated[
+        str | None,
+        flags.setting("GAME", "What --check plays. Default: the assignment's, or any of the four."),
+    ] = None,
+    jobs: flags.Jobs = None,
+    sandbox: flags.SandboxMode = None,
+    python: flags.Python = None,
+    mount: flags.Mounts = None,
     output: flags.FormatFlag = flags.Format.TABLE,
 ) -> None:
     """Turn a download of submissions into bot folders.
 
-    Every entrant gets a verdict, and no submission is run. Importing again updates only what
-    changed, and keeps the folders that you mended.
+    Every entrant gets a verdict, and near copies are listed. Without --check no submission is run.
+    Importing again updates only what changed, and keeps the folders that you mended.
 
     \b
     Examples:
       arena import submissions.zip --out class
-      arena import entries --out bots --assignment seep.toml
+      arena import entries --out bots --assignment seep.toml --check
       arena run seep class/*
     """
-    from arena.api.entries import import_download
+    from arena.api.importing import import_download
     from arena.reports.intake import print_intake
-    from arena.reports.progress import on_stderr
 
-    print_intake(import_download(source, out, assignment, on_stderr()), out, output)
+    given = flags.arguments(context, "out", "assignment")
+    print_intake(import_download(source, out, assignment, **given), output)

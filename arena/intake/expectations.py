@@ -1,11 +1,12 @@
 """What an assignment says about submissions: its `[submission]` section."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from arena.errors import InputError
 from arena.hosting.manifest import EXAMPLE, KEYS, Manifest, read_command
-from arena.intake.fingerprints import Fingerprint, starter_at
+from arena.intake.fingerprints import starter_at
+from arena.intake.members import Files
 from arena.intake.verdicts import NotReadyError
 from arena.options import Given, Option, read_options
 from arena.tomlfile import TomlFile
@@ -17,7 +18,7 @@ STARTER = Option("starter", None, "the file or folder that students were given",
 class Expectations:
     manifest: Manifest | None = None
     """For submissions without a bot.toml."""
-    starter: Fingerprint = frozenset()
+    starter: Files = field(default_factory=dict)
 
 
 def read_expectations(assignment: Path) -> Expectations:
@@ -26,7 +27,7 @@ def read_expectations(assignment: Path) -> Expectations:
     given = dict(section)
     commands = {key: read_command(key, given.pop(key)) for key in ("run", "build") if key in given}
     others = read_options((*KEYS, STARTER), given, "a key of [submission]")
-    starter: Fingerprint = frozenset()
+    starter: Files = {}
     if others.pop("starter", None) is not None:
         starter = _starter(section["starter"], assignment.parent)
     if not commands and not others:
@@ -37,7 +38,7 @@ def read_expectations(assignment: Path) -> Expectations:
     return Expectations(Manifest(commands["run"], commands.get("build", ()), **others), starter)
 
 
-def _starter(given: Given, base: Path) -> Fingerprint:
+def _starter(given: Given, base: Path) -> Files:
     path = base / given.value.replace("\\", "/")
     try:
         return starter_at(path)

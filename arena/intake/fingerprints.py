@@ -36,16 +36,20 @@ def fingerprint(files: Files) -> Fingerprint:
     return frozenset(hashlib.sha256(text).digest() for text in unified)
 
 
-def starter_at(path: Path) -> Fingerprint:
+def starter_at(path: Path) -> Files:
     if path.is_dir():
-        return fingerprint(read_folder(path))
-    return fingerprint(read_members([disk_member(path.resolve(), path.name)], Budget()))
+        return read_folder(path)
+    return read_members([disk_member(path.resolve(), path.name)], Budget())
+
+
+def built_in_starter_files() -> list[Files]:
+    return [starter_at(path) for path in sorted(STARTERS_FOLDER.glob("*/"))]
 
 
 def built_in_starters() -> list[Fingerprint]:
     lines = (STARTERS_FOLDER / "earlier.txt").read_text(encoding="ascii").splitlines()
     earlier = {bytes.fromhex(line.split()[0]) for line in lines if not line.startswith("#")}
-    return [starter_at(path) | earlier for path in sorted(STARTERS_FOLDER.glob("*/"))]
+    return [fingerprint(files) | earlier for files in built_in_starter_files()]
 
 
 def is_untouched(files: Files, starters: list[Fingerprint]) -> bool:

@@ -11,7 +11,7 @@ from pathlib import Path
 from arena.errors import InputError
 from arena.intake.download import Submission, open_download
 from arena.intake.expectations import Expectations
-from arena.intake.fingerprints import built_in_starters, content_hash, is_untouched
+from arena.intake.fingerprints import built_in_starters, content_hash, fingerprint, is_untouched
 from arena.intake.import_folder import ImportFolder, open_import_folder
 from arena.intake.limits import MOST_IMPORT_BYTES
 from arena.intake.members import Files, digest_of, read_folder, write_folder
@@ -112,7 +112,7 @@ class _Intake:
     ) -> None:
         self.imported, self.roster, self.expected, self.warn = imported, roster, expected, warn
         self.reader = reader
-        self.starters = [expected.starter, *built_in_starters()]
+        self.starters = [fingerprint(expected.starter), *built_in_starters()]
         self.unpacked_bytes = 0
 
     def take(self, submission: Submission) -> Entrant:

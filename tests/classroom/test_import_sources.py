@@ -16,8 +16,9 @@ from arena.hosting.manifest import read_manifest
 from arena.hosting.starters import STARTERS, write_starter
 from arena.intake import download, importing, limits
 from arena.intake.expectations import Expectations, read_expectations
+from arena.intake.near_copies import Likeness
 from arena.intake.roster import read_roster
-from arena.reports.intake import print_intake
+from arena.reports.intake import ImportResult, print_intake
 
 BOT = CODE["first"]
 
@@ -173,13 +174,14 @@ def test_names_stay_text_in_csv_and_markdown(here, capsys):
     rows += importing.import_submissions(
         canvas(here, CLASS[:1])[0], here / "o", Expectations(), print
     )
-    print_intake(rows, here / "out", "csv")
+    result = ImportResult(here / "out", rows, Likeness([], []))
+    print_intake(result, "csv")
     table = csv.DictReader(io.StringIO(capsys.readouterr().out))
     assert [(row["name"], row["verdict"], row["late"]) for row in table] == [
         ("'=A1|<b>", "broken", "false"),
         ("student01", "ready", "false"),
     ]
-    print_intake(rows, here / "out", "markdown")
+    print_intake(result, "markdown")
     text = capsys.readouterr().out
     assert r"| =A1\|\<b\> " in text
     assert "- a1-b-7: 'bot.py' has a syntax error" in text
