@@ -67,7 +67,8 @@ def grade(
         opponents = entrants.find_opponents(task, reporter.warn, practice)
         candidates = entrants.find_candidates(whom, opponents, reporter.warn) if whom else []
         again = [entrants.named(candidates, name).entrant.bot for name in given.texts("regrade")]
-        book = gradebook and open_gradebook(gradebook, given.text("column"), task, candidates)
+        column = given.text("column")
+        book = gradebook and open_gradebook(gradebook, column, task, candidates, reporter.warn)
         if bundle:
             check_bundle(bundle, task, reporter.warn)
         out = _folder_for(file, whom, opponents, given)

@@ -12,7 +12,7 @@ from arena.hosting.manifest import MANIFEST
 from arena.intake.archives import DAMAGE, zip_members
 from arena.intake.kinds import ARCHIVE_ENDING, is_clutter, is_code
 from arena.intake.limits import MOST_DOWNLOAD_BYTES, MOST_ENTRANTS, Budget
-from arena.intake.members import Member, disk_member, folder_members
+from arena.intake.members import Member, disk_member, folder_members, quoted
 from arena.intake.platforms import NO_PLATFORM, Label, platform_labels
 
 SOURCES = "Give the zip from Canvas or Moodle, or a folder of zips, tarballs or repositories."
@@ -26,6 +26,8 @@ Item = Member | Path | list[Member]
 class Submission:
     uploads: list[tuple[Label, Item]] = field(default_factory=list)
     """Oldest first."""
+    names: set[str] = field(default_factory=set)
+    """What the download calls them, with and without their endings."""
 
     @property
     def label(self) -> Label:
@@ -52,7 +54,7 @@ def open_download(
             raise InputError(f"{error.filename or source}: {error.strerror}. {SOURCES}") from None
         if any(name.lower() == MANIFEST for name in items):
             raise InputError(f"{source}: this is one bot. Import the folder that holds it.")
-        submissions = _by_entrant(items, warn)
+        submissions = _by_entrant(source, items, warn)
         if not submissions:
             raise InputError(f"{source}: there are no submissions in it. {SOURCES}")
         if len(submissions) > MOST_ENTRANTS:
@@ -78,12 +80,17 @@ def _zip_items(source: Path, stack: ExitStack) -> dict[str, Item]:
     return _grouped(members)
 
 
+def _is_stray(name: str) -> bool:
+    """A student who handed in nothing but clutter still gets a verdict."""
+    return is_clutter(name) and (name.startswith((".", "#")) or not platform_labels([name]))
+
+
 def _grouped(members: Iterable[Member]) -> dict[str, Item]:
     files: dict[str, Item] = {}
     folders: dict[str, list[Member]] = {}
     for member in members:
         top, slash, rest = member.name.removeprefix("./").partition("/")
-        if is_clutter(top):
+        if _is_stray(top):
             continue
         if not slash:
             files[top] = replace(member, name=top)
@@ -98,11 +105,7 @@ def _folder_items(folder: Path, out: Path) -> dict[str, Item]:
     items: dict[str, Item] = {}
     real_folder, real_out = folder.resolve(), out.resolve()
     for path in sorted(folder.iterdir()):
-        if (
-            path.name.startswith(".")
-            or is_clutter(path.name)
-            or real_folder / path.name == real_out
-        ):
+        if path.name.startswith(".") or _is_stray(path.name) or real_folder / path.name == real_out:
             continue
         name = unicodedata.normalize("NFC", path.name)
         name = path.name if name in items else name
@@ -126,7 +129,9 @@ def _unwrapped(items: dict[str, Item], out: Path, zipped: bool) -> dict[str, Ite
     return items
 
 
-def _by_entrant(items: dict[str, Item], warn: Callable[[str], None]) -> list[Submission]:
+def _by_entrant(
+    source: Path, items: dict[str, Item], warn: Callable[[str], None]
+) -> list[Submission]:
     labels = platform_labels([name for name in items if _could_be_entry(name, items[name])])
     submissions: dict[tuple[str, str], Submission] = {}
     for name, item in sorted(items.items()):
@@ -139,7 +144,13 @@ def _by_entrant(items: dict[str, Item], warn: Callable[[str], None]) -> list[Sub
             entrant = name if stem in items or (NO_PLATFORM, stem) in submissions else stem
             label = Label(NO_PLATFORM, entrant, entrant)
         submission = submissions.setdefault((label.platform, label.id), Submission())
+        if submission.uploads and submission.label.name != label.name:
+            raise InputError(
+                f"{source}: {quoted(submission.label.name)} and {quoted(label.name)} both have "
+                f"the id {label.id}. If it holds two downloads, import one at a time."
+            )
         submission.uploads.append((label, item))
+        submission.names |= {name, _stem(name)}
     for submission in submissions.values():
         submission.uploads.sort(key=lambda upload: upload[0].attachment)
     return list(submissions.values())

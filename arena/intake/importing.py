@@ -14,6 +14,7 @@ from arena.intake.fingerprints import built_in_starters, content_hash, is_untouc
 from arena.intake.import_folder import ImportFolder, open_import_folder
 from arena.intake.limits import MOST_IMPORT_BYTES
 from arena.intake.members import Files, digest_of, read_folder, write_folder
+from arena.intake.misread import misread_among
 from arena.intake.naming import folder_names
 from arena.intake.readiness import make_ready
 from arena.intake.roster import Entrant, read_roster, write_roster
@@ -51,6 +52,9 @@ def import_submissions(
         try:
             for submission in submissions:
                 handed_in.add(intake.take(submission).key)
+            absent = [entrant for key, entrant in before.items() if key not in handed_in]
+            for entrant in misread_among(absent, submissions):
+                intake.retire(before.pop(entrant.key))
             for key in before.keys() - handed_in:
                 intake.roster[key] = intake.as_on_disk(before[key])
         finally:
@@ -122,6 +126,12 @@ class _Intake:
                 entrant = self._installed(fresh, staged, known)
         self.roster[entrant.key] = entrant
         return entrant
+
+    def retire(self, misread: Entrant) -> None:
+        for copy in self.imported.copies(misread.bot):
+            kept = self.imported.root / self.imported.set_aside(copy)
+            self.warn(f"{misread.bot} was imported under a wrong id. Its folder is now {kept}")
+        del self.roster[misread.key]
 
     def _prepared(self, submission: Submission, staged: Path) -> Entrant:
         label, notes = submission.label, list[str]()

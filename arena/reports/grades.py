@@ -40,15 +40,32 @@ def grades_text(summary: GradingSummary, markdown: bool = False) -> str:
 
 def gradebook_lines(book: GradebookResult) -> Iterator[str]:
     yield printable(f"Filled '{book.column}' for {count(book.filled, 'student')} in {book.file}")
+    tallies = {
+        "row": Counter(
+            f"filled by {row.matched_by}" if row.grade is not None else row.outcome
+            for row in book.rows
+        ),
+        "submission": Counter(str(one.outcome) for one in book.submissions),
+    }
+    for noun, tally in tallies.items():
+        parts = (f"{number:,} {what.replace('_', ' ')}" for what, number in tally.most_common())
+        yield f"{count(tally.total(), noun)}: {', '.join(parts)}"
     groups = {
+        "Teammates, or without a submission, and left as they were": book.possible_teammates,
         "In the gradebook without a submission, and left as they were": book.without_submission,
         "Graded, but NOT in the gradebook": book.not_in_gradebook,
+        "Locked in Moodle, and NOT filled": book.locked,
         "Excused, and left so": book.excused,
         "Had another grade, which the copy replaces": book.overwritten,
     }
     for label, people in groups.items():
         if people:
             yield printable(f"{label}: {'; '.join(f'{one.name} ({one.id})' for one in people)}")
+    for row in book.rows:
+        if row.doubt:
+            who = f"line {row.line}, {row.name} ({row.id})"
+            yield printable(f"Disputed, and NOT filled: {who}. {row.doubt}.")
+    yield from map(printable, book.advice)
 
 
 def _whole_class(summary: GradingSummary, markdown: bool) -> Iterator[str]:

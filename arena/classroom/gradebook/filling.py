@@ -11,63 +11,60 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from arena.classroom.gradebook.accounts import (
+    Outcome,
+    RowAccount,
+    SubmissionAccount,
+    accounts_of,
+    advice_on,
+)
+from arena.classroom.gradebook.book import Gradebook, Student
 from arena.classroom.gradebook.editable_csv import EditableCsv, Row, readings_of
 from arena.classroom.gradebook.layout import (
     CANVAS_ASSIGNMENT,
+    NO,
     PARTICIPANT,
     Layout,
     find_layout,
     folded,
 )
 from arena.errors import InputError, suggest
-from arena.intake.platforms import CANVAS
+from arena.intake.platforms import CANVAS, MOODLE
 from arena.intake.roster import Entrant
 from arena.spelling import argument
 from arena.text import shorten
 
 MOST_BYTES = 32 * 2**20
 EXPORTS = "Export the gradebook from Canvas, or the grading worksheet from Moodle, as CSV."
-DECIMAL = re.compile(r"-?[\d.,'\s]*\d([.,])(\d{1,2}|\d{4,})")
+DECIMAL = {
+    CANVAS: re.compile(r"-?[\d.,'\s]*\d([.,])(\d{1,2}|\d{4,})"),
+    # Moodle never groups thousands, and a site may show three decimals.
+    MOODLE: re.compile(r"-?[\d.,'\s]*\d([.,])(\d+)"),
+}
 # A spreadsheet may have dressed an id up as a number or as text.
 CANVAS_ID = re.compile(r"""['="]*(\d{1,3}(?:[,.\s']\d{3})+|\d+)(?:[.,]0{1,2})?"?""")
-
-
-@dataclass(frozen=True)
-class Student:
-    """A row of the gradebook. `name` is untrusted text."""
-
-    id: str
-    name: str
-    grade: str
-    """What the column holds now."""
-    maximum: float | None
-    row: Row
-
-
-@dataclass(frozen=True)
-class Gradebook:
-    path: Path
-    platform: str
-    title: str
-    """The header of the column to fill."""
-    students: list[Student]
-    column: int
-    decimal_mark: str
-    sheet: EditableCsv
 
 
 @dataclass(frozen=True)
 class Filled:
     data: bytes
     """The whole file, in the form that it came in."""
-    graded: list[Student]
-    overwritten: list[Student]
-    """Those of `graded` who had another grade."""
-    excused: list[Student]
-    """Marked EX, which stays."""
-    without_submission: list[Student]
-    """Their cells stay as they were."""
-    not_in_gradebook: list[Entrant]
+    rows: list[RowAccount]
+    submissions: list[SubmissionAccount]
+    overwritten: list[RowAccount]
+    """The filled rows that had another grade."""
+    advice: list[str]
+
+    def rows_that_are(self, outcome: Outcome) -> list[RowAccount]:
+        return [row for row in self.rows if row.outcome is outcome]
+
+    @property
+    def without_submission(self) -> list[RowAccount]:
+        return self.rows_that_are(Outcome.WITHOUT_SUBMISSION)
+
+    @property
+    def not_in_gradebook(self) -> list[SubmissionAccount]:
+        return [one for one in self.submissions if one.outcome is Outcome.NOT_IN_GRADEBOOK]
 
 
 def read_gradebook(path: Path, column: str | None = None) -> Gradebook:
@@ -78,13 +75,18 @@ def read_gradebook(path: Path, column: str | None = None) -> Gradebook:
             _require_aligned(row, layout.header, path)
     index = _choose_column(layout, column, f"{path}, line {layout.header.line}")
     mark = _decimal_mark(sheet, layout, index)
+    names, groups = layout.names_for(index), layout.groups_for(index)
+    locks = layout.locks_for(index)
     students = [
         Student(
             _id_of(row, layout, path),
-            ", ".join(filter(None, (row[i] for i in layout.name_columns))),
+            ", ".join(filter(None, (row[i] for i in names))),
             row[index],
-            _maximum(*layout.maximum_for(row, index), path),
+            _maximum(*layout.maximum_for(row, index), layout.platform, path),
             row,
+            row[layout.id_column],
+            tuple(row[i] for i in groups),
+            any(folded(row[i]) in NO for i in locks),
         )
         for row in layout.students
     ]
@@ -98,28 +100,16 @@ def fill_gradebook(gradebook: Gradebook, grades: Mapping[Entrant, float], out_of
     """Writes nothing to disk. Grades are scaled from `out_of` to the column's maximum, if any."""
     if not (out_of > 0 and all(map(math.isfinite, (out_of, *grades.values())))):
         raise ValueError("grades must be finite, and out of more than 0")
-    by_id = {e.id: grade for e, grade in grades.items() if e.platform == gradebook.platform}
-    listed = {(gradebook.platform, student.id) for student in gradebook.students}
-    strangers = [entrant for entrant in grades if entrant.key not in listed]
-    if grades and len(strangers) == len(grades):
-        raise InputError(
-            f"{gradebook.path}: none of its ids is that of a submission. Export it from the "
-            f"same {gradebook.platform.title()} course and assignment as the download."
-        )
-    graded, overwritten, excused, absent, cells = [], [], [], [], []
-    for student in gradebook.students:
-        if student.grade.upper() == "EX":
-            excused.append(student)
-        elif student.id not in by_id:
-            absent.append(student)
-        else:
-            value = f"{by_id[student.id] * (student.maximum or out_of) / out_of:.2f}"
-            cells.append((student.row, value.replace(".", gradebook.decimal_mark)))
-            graded.append(student)
-            if student.grade not in ("", "-") and _number(student.grade) != float(value):
-                overwritten.append(student)
+    rows, submissions = accounts_of(gradebook, grades, out_of)
+    cells, overwritten = [], []
+    for student, row in zip(gradebook.students, rows, strict=True):
+        if row.grade is not None:
+            cells.append((student.row, f"{row.grade:.2f}".replace(".", gradebook.decimal_mark)))
+            before = _number(student.grade, gradebook.platform)
+            if student.grade not in ("", "-") and before != row.grade:
+                overwritten.append(row)
     data = gradebook.sheet.with_cells(gradebook.column, cells)
-    return Filled(data, graded, overwritten, excused, absent, strangers)
+    return Filled(data, rows, submissions, overwritten, list(advice_on(gradebook, rows, grades)))
 
 
 def _read(path: Path) -> tuple[EditableCsv, Layout]:
@@ -194,22 +184,22 @@ def _decimal_mark(sheet: EditableCsv, layout: Layout, column: int) -> str:
     """That of the column's maximum, else of any grade, else the one that suits the separator."""
     cells = [layout.maximum_for(layout.students[0], column)[1]]
     cells += [row[i] for i in (column, *layout.plausible) for row in layout.students]
-    marks = (found[1] for cell in cells if (found := DECIMAL.fullmatch(cell)))
+    marks = (found[1] for cell in cells if (found := DECIMAL[layout.platform].fullmatch(cell)))
     return next(marks, "," if sheet.separator == ";" else ".")
 
 
-def _number(cell: str) -> float | None:
-    """None for `1,000` too, which is a thousand in some places and one in others."""
+def _number(cell: str, platform: str) -> float | None:
+    """None for Canvas's `1,000` too, which is a thousand in some places and one in others."""
     text = re.sub(r"[\s']", "", cell)
-    if found := DECIMAL.fullmatch(text):
+    if found := DECIMAL[platform].fullmatch(text):
         text = re.sub(r"[.,]", "", text[: found.start(1)]) + f".{found[2]}"
     elif not re.fullmatch(r"-?\d+", text):
         return None
     return number if math.isfinite(number := float(text)) else None
 
 
-def _maximum(row: Row, cell: str, path: Path) -> float | None:
-    number = _number(cell)
+def _maximum(row: Row, cell: str, platform: str, path: Path) -> float | None:
+    number = _number(cell, platform)
     if cell and (number is None or number < 0):
         raise InputError(
             f"{path}, line {row.line}: the maximum '{shorten(cell, 40)}' is not a plain number. "

@@ -5,17 +5,24 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-from arena.classroom.gradebook.filling import Filled, Gradebook, fill_gradebook, read_gradebook
+from arena.classroom.gradebook.accounts import Outcome
+from arena.classroom.gradebook.book import Gradebook
+from arena.classroom.gradebook.filling import Filled, fill_gradebook, read_gradebook
 from arena.classroom.grading.assignment import Assignment
-from arena.classroom.grading.entrants import Candidate
+from arena.classroom.grading.entrants import Candidate, Warn
 from arena.classroom.grading.marking import Grade
 from arena.errors import InputError
+from arena.intake.commands import some_of
 from arena.intake.platforms import NO_PLATFORM
 from arena.spelling import argument
 
 
 def open_gradebook(
-    path: Path, column: str | None, assignment: Assignment, candidates: Sequence[Candidate]
+    path: Path,
+    column: str | None,
+    assignment: Assignment,
+    candidates: Sequence[Candidate],
+    warn: Warn,
 ) -> Gradebook:
     """Tries it out at once, so that a wrong file shows before an hour of grading."""
     if all(candidate.entrant.platform == NO_PLATFORM for candidate in candidates):
@@ -24,7 +31,10 @@ def open_gradebook(
             "Grade a folder that `arena import` made from the platform's download."
         )
     gradebook = _read(path, column, assignment.title)
-    fill_gradebook(gradebook, {c.entrant: 0 for c in candidates}, assignment.out_of)
+    trial = fill_gradebook(gradebook, {c.entrant: 0 for c in candidates}, assignment.out_of)
+    lost = (Outcome.DISPUTED, Outcome.NOT_IN_GRADEBOOK)
+    if bots := [one.bot for one in trial.submissions if one.outcome in lost]:
+        warn(f"{path} has no sure row for {some_of(bots)}. Those marks will be left out.")
     return gradebook
 
 

@@ -17,6 +17,11 @@ CANVAS_IDENTITY = (
     *("id", "sis user id", "sis login id", "integration id", "root account", "section", "notes"),
 )
 PARTICIPANT = re.compile(r"[^\d@]*[^\W\d][^\w@]*(\d+)")
+NO = {
+    *("no", "nein", "non", "não", "nee", "nej", "nei", "ei", "nie", "ne", "nē", "nem", "nu", "ez"),
+    *("hayır", "tidak", "không", "нет", "ні", "не", "όχι", "לא", "لا", "خیر", "नहीं", "ไม่"),  # noqa: RUF001
+    *("否", "いいえ", "아니오", "아니요"),
+}
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,35 @@ class Layout:
         if self.platform == CANVAS:
             return (self.points, self.points[column]) if self.points else (row, "")
         return row, row[_moodle_maximum_column(self.header, column)]
+
+    # Moodle's order of columns is fixed, which is all there is to go by in another language:
+    # Identifier, [name, email...], status, [group], [marker], grade, maximum, [workflow state],
+    # whether the grade can be changed, ...
+
+    def names_for(self, column: int) -> list[int]:
+        """The columns of a student's name, given that of the grade. Blind marking has none."""
+        if self.platform == CANVAS:
+            return self.name_columns
+        after = self.id_column + 1
+        is_status = 2 * len({row[after] for row in self.students}) <= len(self.students)
+        is_blind = is_status or after == column or self._titled("status") == [after]
+        return self._titled("full name") or [self.id_column if is_blind else after]
+
+    def groups_for(self, column: int) -> list[int]:
+        """The columns that could be a Moodle team's name."""
+        if self.platform == CANVAS:
+            return []
+        return self._titled("group") or list(range(max(column - 2, self.id_column + 2), column))
+
+    def locks_for(self, column: int) -> list[int]:
+        """The columns that could say whether Moodle lets the grade be changed."""
+        if self.platform == CANVAS:
+            return []
+        places = [] if self._titled("maximum grade") else [column + 2, column + 3]
+        return self._titled("grade can be changed") or places
+
+    def _titled(self, title: str) -> list[int]:
+        return [index for index, cell in enumerate(self.header.cells) if folded(cell) == title]
 
 
 def folded(text: str) -> str:
@@ -95,9 +129,8 @@ def _moodle(header: Row, id_column: int, rows: list[Row]) -> Layout:
         if len(maxima := {row[column + 1] for row in students}) == 1
         and NUMBER.fullmatch(maxima.pop())
     ]
-    name = titles.index("full name") if "full name" in titles else id_column + 1
     fillable = sorted({*fillable, *plausible})
-    return Layout(MOODLE, header, students, id_column, [name], fillable, plausible)
+    return Layout(MOODLE, header, students, id_column, [], fillable, plausible)
 
 
 def _moodle_maximum_column(header: Row, column: int) -> int:

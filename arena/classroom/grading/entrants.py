@@ -12,6 +12,7 @@ from arena.hosting.entries import Entry, find_entries, find_one_entry
 from arena.hosting.manifest import find_manifest
 from arena.hosting.snapshot import snapshot_of
 from arena.intake.kinds import ARCHIVE_ENDING, is_clutter
+from arena.intake.misread import require_read_rightly
 from arena.intake.naming import folder_names
 from arena.intake.platforms import NO_PLATFORM, Label
 from arena.intake.roster import ROSTER, Entrant, read_roster
@@ -102,6 +103,7 @@ def _possible_bots(folder: Path) -> list[Path]:
 
 def _imported(folder: Path, paths: Sequence[Path], warn: Warn) -> Iterator[Candidate]:
     roster = read_roster(folder)
+    require_read_rightly(folder, roster)
     listed = {entrant.bot: entrant for entrant in roster}
     for path in paths:
         if path.name not in listed:

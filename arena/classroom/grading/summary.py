@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from arena.classroom.gradebook.accounts import Outcome, RowAccount, SubmissionAccount
 from arena.classroom.gradebook.filling import Filled
 from arena.classroom.grading.assignment import Assignment
 from arena.classroom.grading.marking import Grade, Mark
@@ -60,6 +61,12 @@ class GradebookResult:
     not_in_gradebook: Sequence[Person]
     excused: Sequence[Person]
     overwritten: Sequence[Person]
+    locked: Sequence[Person]
+    disputed: Sequence[Person]
+    possible_teammates: Sequence[Person]
+    rows: Sequence[RowAccount]
+    submissions: Sequence[SubmissionAccount]
+    advice: Sequence[str]
     column: str = field(repr=False)
     filled: int = field(repr=False)
 
@@ -86,12 +93,23 @@ def student_result(grade: Grade, feedback: Path) -> StudentResult:
 
 
 def gradebook_result(file: Path, filled: Filled, column: str) -> GradebookResult:
-    groups = filled.without_submission, filled.not_in_gradebook, filled.excused, filled.overwritten
-    absent, strangers, excused, overwritten = (
-        [Person(one.id, one.name) for one in group] for group in groups
-    )
+    def people(group: Sequence[RowAccount | SubmissionAccount]) -> list[Person]:
+        return [Person(one.id, one.name) for one in group]
+
     return GradebookResult(
-        file, absent, strangers, excused, overwritten, column, len(filled.graded)
+        file=file,
+        without_submission=people(filled.without_submission),
+        not_in_gradebook=people(filled.not_in_gradebook),
+        excused=people(filled.rows_that_are(Outcome.EXCUSED)),
+        overwritten=people(filled.overwritten),
+        locked=people(filled.rows_that_are(Outcome.LOCKED)),
+        disputed=people(filled.rows_that_are(Outcome.DISPUTED)),
+        possible_teammates=people(filled.rows_that_are(Outcome.POSSIBLE_TEAMMATE)),
+        rows=filled.rows,
+        submissions=filled.submissions,
+        advice=filled.advice,
+        column=column,
+        filled=len(filled.rows_that_are(Outcome.FILLED)),
     )
 
 
