@@ -4,7 +4,7 @@ import json
 import posixpath
 import re
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
@@ -14,6 +14,7 @@ from arena.hosting.manifest import EXAMPLE, MANIFEST, Manifest, read_manifest
 from arena.hosting.snapshot import snapshot_of
 from arena.hosting.starters import STARTERS, Starter
 from arena.intake.kinds import (
+    HEADER_SUFFIXES,
     LANGUAGES,
     MAKEFILES,
     base_of,
@@ -22,6 +23,7 @@ from arena.intake.kinds import (
     is_test,
     suffix_of,
 )
+from arena.intake.lexing import MOST_LEXED, bare_code, tokens_of, uses, without_comments
 from arena.intake.makefiles import program_made_by
 from arena.intake.members import Files, quoted
 from arena.intake.python_bots import python_starts, python_transport, require_valid_syntax
@@ -33,6 +35,8 @@ PROGRAM = "arena-bot"  # not "bot", which is often a folder's name
 START_SCRIPTS = ("run.sh", "start.sh", "bot.sh", "run", "start")
 MAIN_STEMS = ("bot", "main", "__main__", "index")
 MOST_SOURCES = 200
+LOADERS = ("require", "import", "from", "resolve", "fork", "Worker", "URL")
+RELATIVE = re.compile(r"""["']?\.\.?/([\w./-]+)["']?""")
 ADD_MANIFEST = f"Add a {MANIFEST} that says what to run."
 
 
@@ -52,14 +56,21 @@ class _Project:
             raise _unclear(f"It has more than {MOST_SOURCES} {language} files.")
         return names
 
-    def matching(self, names: list[str], pattern: str) -> list[str]:
-        return [name for name in names if re.search(pattern, self.text(name))]
+    def code(self, name: str) -> str:
+        return bare_code(name, self.text(name))
+
+    def with_main(self, names: list[str], pattern: str) -> list[str]:
+        # Lexing is slow, so a file is first searched for the bare word.
+        likely = (name for name in names if re.search(rb"\bmain\b", self.files[name].data))
+        return [name for name in likely if re.search(pattern, self.code(name))]
 
     def mentions(self, word: str) -> bool:
-        code = (
-            f for n, f in self.files.items() if is_code(n, f.data) or n.endswith((".h", ".hpp"))
+        return any(
+            uses(name, self.text(name), word)
+            for name, file in self.files.items()
+            if word.encode() in file.data
+            and (is_code(name, file.data) or suffix_of(name) in HEADER_SUFFIXES)
         )
-        return any(word.encode() in file.data for file in code)
 
     def manifest(
         self, run: list[str], build: list[str] | None = None, socket: str = "ipc"
@@ -137,8 +148,10 @@ def _script_command(project: _Project, name: str) -> list[str]:
 
 def _start_script(project: _Project) -> Manifest | None:
     name = next((name for name in START_SCRIPTS if name in project.files), None)
+    if name is None:
+        return None
     # A script that starts Python would bypass the arena's interpreter and its launcher.
-    if name is None or ("python" in project.text(name) and project.sources("Python")):
+    if project.sources("Python") and "python" in without_comments("run.sh", project.text(name)):
         return None
     build = ["make", "-B"] if any(name in project.files for name in MAKEFILES) else None
     if "build.sh" in project.files:
@@ -151,7 +164,7 @@ def _makefile(project: _Project) -> Manifest | None:
     is_interpreted = any(map(project.sources, ("Python", "JavaScript", "Java")))
     if name is None or (is_interpreted and not project.sources("C or C++")):
         return None
-    program = program_made_by(project.text(name))
+    program = program_made_by(without_comments(name, project.text(name)))
     # -B, since a program built on the student's machine may have come along.
     return project.manifest([f"./{program}"], ["make", "-B"]) if program else None
 
@@ -184,16 +197,27 @@ def _javascript(project: _Project, names: list[str]) -> Manifest | None:
         main = posixpath.normpath(json.loads(project.text("package.json"))["main"])
         if main in names:
             return project.manifest(["node", _argument(main)])
-    text = "\n".join(map(project.text, names))
-    imported = {Path(path).stem for path in re.findall(r"""["']\.\.?/([\w./-]+)["']""", text)}
+    imported = {stem for name in names for stem in _modules_of(project, name)} if names[1:] else ()
     start = _the_one([name for name in names if Path(name).stem not in imported])
     return project.manifest(["node", _argument(start)]) if start else None
 
 
+def _modules_of(project: _Project, name: str) -> Iterator[str]:
+    """The stems of the files that a JavaScript file loads."""
+    source, last_word = project.text(name), ""
+    if len(source) > MOST_LEXED:
+        yield from (Path(path).stem for path in RELATIVE.findall(source))
+    for kind, text, _ in tokens_of(name, source) if "./" in source else ():
+        if kind in ("keyword", "name"):
+            last_word = text
+        elif kind == "string" and last_word in LOADERS and (path := RELATIVE.fullmatch(text)):
+            yield Path(path[1]).stem
+
+
 def _java(project: _Project, names: list[str]) -> Manifest | None:
-    if not (main := _the_one(project.matching(names, r"\bvoid\s+main\s*\("))):
+    if not (main := _the_one(project.with_main(names, r"\bvoid\s+main\s*\("))):
         return None
-    package = re.search(r"(?m)^[ \t]*package\s+([\w.]+)\s*;", project.text(main))
+    package = re.search(r"(?m)^[ \t]*package\s+([\w.]+)\s*;", project.code(main))
     start = (f"{package[1]}." if package else "") + Path(main).stem
     path = ":".join(["classes", *sorted(n for n in project.files if suffix_of(n) == ".jar")])
     build = ["javac", "-encoding", "UTF-8", "-cp", path, "-d", "classes", *map(_argument, names)]
@@ -201,7 +225,7 @@ def _java(project: _Project, names: list[str]) -> Manifest | None:
 
 
 def _c(project: _Project, names: list[str]) -> Manifest | None:
-    mains = project.matching(names, r"\bmain\s*\(")
+    mains = project.with_main(names, r"(?<![\w.:>])main\s*\([^;{}]{0,999}\{")  # not a call
     if not (main := _the_one(mains)):
         return None
     sources = [_argument(name) for name in names if name == main or name not in mains]
@@ -213,7 +237,7 @@ def _c(project: _Project, names: list[str]) -> Manifest | None:
 
 
 def _go(project: _Project, names: list[str]) -> Manifest | None:
-    if not (main := _the_one(project.matching(names, r"\bfunc\s+main\s*\("))):
+    if not (main := _the_one(project.with_main(names, r"\bfunc\s+main\s*\("))):
         return None
     home = posixpath.dirname(main)
     package = [_argument(name) for name in names if posixpath.dirname(name) == home]
@@ -230,7 +254,7 @@ def _rust(project: _Project, names: list[str]) -> Manifest | None:
         except (KeyError, TypeError, ValueError, RecursionError):
             raise _unclear("Its Cargo.toml does not name one program.") from None
         return project.manifest(run, ["cargo", "build", "--release"])
-    if not (main := _the_one(project.matching(names, r"\bfn\s+main\s*\("))):
+    if not (main := _the_one(project.with_main(names, r"\bfn\s+main\s*\("))):
         return None
     build = ["rustc", "--edition=2021", "-O", "--crate-name=bot", "-o", PROGRAM, _argument(main)]
     return project.manifest([f"./{PROGRAM}"], build)

@@ -18,12 +18,27 @@ CODE_SUFFIXES = {
     *(".sh", ".jar", ".ts", ".rb", ".pl", ".lua", ".hs", ".kt", ".cs", ".ml", ".jl", ".php"),
     *(".scala", ".swift", ".r", ".ipynb", ".exe"),
 }
+HEADER_SUFFIXES = (".h", ".hpp", ".hh", ".hxx")
 MAKEFILES = ("GNUmakefile", "makefile", "Makefile")
 PROJECT_FILES = (*MAKEFILES, "Cargo.toml", "go.mod", "package.json")
 DOCUMENT_SUFFIXES = {".pdf", ".md", ".rst", ".doc", ".docx", ".odt", ".rtf", ".html", ".pptx"}
 ARCHIVE_ENDING = re.compile(r"(\.tar)?\.(zip|tar|tgz|tbz2?|txz|gz|bz2|xz|zst|rar|7z)$", re.I)
 # Zips by content, which are of use only as they are.
 CONTAINER_SUFFIXES = {".jar", ".npz", ".pt", ".pth", ".keras", ".whl", ".pyz", ".xlsx", ".ods"}
+# What editors keep beside the work, much of it copies of the work.
+EDITORS_FOLDERS = {
+    ".ipynb_checkpoints",
+    ".virtual_documents",
+    ".history",
+    ".vs",
+    ".spyproject",
+    ".metadata",
+    "CMakeFiles",
+}
+EDITORS_FILE = re.compile(
+    r".+~|#.+#|\.#.+|\..+\.sw[a-p]|.+\.(py|js|java|c|cpp|go|rs|sh)\.(bak|orig|save)"
+    r"|tempCodeRunnerFile(\.\w+)?"
+)
 TEST_NAME = re.compile(r"(^|/)(tests?/|[Tt]est(s?\.|[_A-Z])|conftest\.py)|([_.]test|Tests?)\.\w+$")
 
 
@@ -36,6 +51,8 @@ def base_of(name: str) -> str:
 
 
 def is_clutter(part: str) -> bool:
+    if part in EDITORS_FOLDERS or EDITORS_FILE.fullmatch(part):
+        return True
     return part in CLUTTER or part == "desktop.ini" or part.startswith("._") or part[-4:] == ".pyc"
 
 

@@ -2,10 +2,12 @@
 
 import re
 import warnings
+from collections.abc import Iterable
 from pathlib import Path
 
 from arena.hosting.python_source import MOST_PARSED_BYTES, is_function_bot
 from arena.intake.kinds import base_of
+from arena.intake.lexing import bare_code, uses
 from arena.intake.members import quoted
 from arena.intake.verdicts import NotReadyError, Verdict
 from arena.text import shorten
@@ -33,9 +35,7 @@ def python_starts(folder: Path, names: list[str]) -> list[str]:
 
 
 def python_transport(main: Path) -> str:
-    sources = [path.read_bytes() for path in _with_imports(main)]
-    by_socket = any(mark in source for source in sources for mark in SOCKET_MARKS)
-    return "ipc" if by_socket or defines_move(main) else "stdio"
+    return "ipc" if defines_move(main) or _uses(main, SOCKET_MARKS) else "stdio"
 
 
 def require_valid_syntax(main: Path, folder: Path) -> None:
@@ -47,14 +47,21 @@ def require_valid_syntax(main: Path, folder: Path) -> None:
 
 
 def _talks(main: Path) -> bool:
-    sources = b"\n".join(path.read_bytes() for path in _with_imports(main))
-    by_stdio = b"hello" in sources and any(mark in sources for mark in STDIO_MARKS)
-    return by_stdio or any(mark in sources for mark in SOCKET_MARKS)
+    return _uses(main, SOCKET_MARKS) or (_uses(main, STDIO_MARKS) and _uses(main, [b"hello"]))
+
+
+def _uses(main: Path, marks: Iterable[bytes]) -> bool:
+    texts = [path.read_bytes().decode(errors="replace") for path in _with_imports(main)]
+    return any(uses(main.name, text, mark.decode()) for text in texts for mark in marks)
 
 
 def _imports(path: Path) -> set[str]:
     """By pattern, since walking every file's syntax tree would be most of an import's time."""
-    lines = IMPORT.findall(path.read_bytes().removeprefix(b"\xef\xbb\xbf"))
+    source = path.read_bytes().removeprefix(b"\xef\xbb\xbf")
+    quoted_text = b"\n".join(re.split(rb"\"{3}|'{3}", source)[1::2])
+    if IMPORT.search(quoted_text):
+        source = bare_code(path.name, source.decode(errors="replace")).encode()
+    lines = IMPORT.findall(source)
     clauses = (part for one, many in lines for part in (one or many).split(b",") if part.strip())
     return {clause.split()[0].partition(b".")[0].decode(errors="replace") for clause in clauses}
 

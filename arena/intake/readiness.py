@@ -14,6 +14,7 @@ from arena.intake.commands import obvious_manifest, some_of
 from arena.intake.kinds import CODE_SUFFIXES, MAKEFILES, base_of, suffix_of
 from arena.intake.members import Files, quoted
 from arena.intake.python_bots import require_valid_syntax
+from arena.intake.saved_text import require_plain_text
 from arena.intake.verdicts import NotReadyError, Verdict
 from arena.text import shorten
 
@@ -22,6 +23,7 @@ def make_ready(folder: Path, files: Files, assigned: Manifest | None, notes: lis
     """Adds a bot.toml to `folder`, which holds `files`, if need be. Raises NotReadyError."""
     if not any(file.data for file in files.values()):
         raise NotReadyError(Verdict.EMPTY, "There is nothing in it. Hand in the bot's files.")
+    require_plain_text(files)
     if find_manifest(folder) is None:
         if others := sorted(name for name in files if base_of(name).lower() == MANIFEST):
             raise NotReadyError(

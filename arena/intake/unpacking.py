@@ -11,19 +11,23 @@ from arena.intake.archives import is_archive, read_archive
 from arena.intake.download import Submission, members_of
 from arena.intake.kinds import (
     ARCHIVE_ENDING,
-    MAKEFILES,
     base_of,
     is_code,
     is_document,
     is_test,
     suffix_of,
 )
+from arena.intake.lexing import without_comments
 from arena.intake.limits import MOST_NESTING, Budget, too_much
 from arena.intake.members import File, Files, quoted, read_members
 from arena.intake.platforms import CANVAS
+from arena.intake.saved_text import mended_text
 from arena.intake.verdicts import NotReadyError, Verdict
 
-RESUBMISSION_MARK = re.compile(r"(?<=.)(-[1-9]\d?)+(?=(\.[^.]+)?$)")
+# After `-7` Canvas uses a UUID. The mark stands before the last ending, or before all of them.
+MARK = r"-([\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|[1-9]\d?)"
+RESUBMISSION_MARK = re.compile(rf"(?<=.){MARK}(?=(\.[A-Za-z][^\W_]*)*(\.[^.]+)?$)")
+MOST_LEXED_HERE = 32 * 1024  # characters of one submission
 
 
 def unpack(submission: Submission, notes: list[str]) -> Files:
@@ -46,23 +50,50 @@ def unpack(submission: Submission, notes: list[str]) -> Files:
 
 def _with_own_names(files: Files, notes: list[str]) -> Files:
     """Undoes the `-1` that Canvas adds, unless the student meant it. Later uploads win."""
-    originals = {name: RESUBMISSION_MARK.sub("", name, count=1) for name in files}
-    claims = Counter(originals.values())
+    earlier = {name: _earlier_names(name) for name in files}
+    claims = Counter(names[-1] for names in earlier.values())
+    code = _code_that_names([n for names in earlier.values() for n in names[:-1]], files)
     renamed: Files = {}
     for name, file in files.items():
-        original = originals[name]
-        is_program = is_code(original) or is_archive(original, file.data) or original == MANIFEST
-        if original != name and (
-            (claims[original] > 1 and not is_program)
-            or any(os.fsencode(name) in other.data for other in files.values())
-        ):
-            original = name
+        names = earlier[name]
+        plain = names[-1]
+        is_program = is_code(plain) or is_archive(plain, file.data) or plain == MANIFEST
+        if claims[plain] > 1 and not is_program and len(names) > 1:
+            names = names[:-1]  # one of a series, such as `weights-1.json` and `weights-2.json`
+        original = next((n for n in names[:-1] if _is_named(n, code)), names[-1])
         if original in renamed:
             notes.append(f"{quoted(original)} was handed in more than once; the last is used.")
         elif original != name and not is_archive(name, file.data):
             notes.append(f"{quoted(name)} has its name back: {quoted(original)}.")
         renamed[original] = file
     return renamed
+
+
+def _earlier_names(name: str) -> list[str]:
+    """The name, then with one mark fewer each time."""
+    names = [name]
+    while (shorter := RESUBMISSION_MARK.sub("", names[-1], count=1)) != names[-1]:
+        names.append(shorter)
+    return names
+
+
+def _code_that_names(marked: list[str], files: Files) -> str:
+    """A README or a comment does not count: it may just repeat the name that Canvas gave."""
+    texts, room = [], MOST_LEXED_HERE
+    for name, file in files.items() if marked else ():
+        plain = _earlier_names(name)[-1]
+        text = "" if is_document(plain) else os.fsdecode(mended_text(plain, file.data, []))
+        if any(_is_named(one, text) for one in marked):
+            if len(text) <= room:
+                room -= len(text)
+                text = without_comments(plain, text)
+            texts.append(text)
+    return "\n".join(texts)
+
+
+def _is_named(name: str, code: str) -> bool:
+    stem = posixpath.splitext(name)[0]  # JavaScript leaves the ending out
+    return name in code or f"./{stem}'" in code or f'./{stem}"' in code
 
 
 def _with_archives_opened(files: Files, budget: Budget, notes: list[str]) -> Files:
@@ -108,10 +139,8 @@ def below(files: Files, folder: str) -> Files:
 
 
 def _runnable(name: str, file: File, notes: list[str]) -> File:
-    is_script = file.data.startswith((b"#!", b"\xef\xbb\xbf#!")) or suffix_of(name) == ".sh"
-    data = file.data
-    if (is_script or base_of(name) in MAKEFILES) and b"\r\n" in data and b"\0" not in data:
-        data = data.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
-        if not any("Windows line endings" in note for note in notes):
-            notes.append(f"{quoted(name)} had Windows line endings, which are mended.")
-    return File(data, file.executable or is_script or data.startswith(b"\x7fELF"))
+    data = mended_text(name, file.data, notes)
+    runs_itself = (
+        data.startswith((b"#!", b"\xef\xbb\xbf#!", b"\x7fELF")) or suffix_of(name) == ".sh"
+    )
+    return File(data, file.executable or runs_itself)
