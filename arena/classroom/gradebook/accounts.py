@@ -146,9 +146,10 @@ def advice_on(
         )
     if Outcome.LOCKED in outcomes:
         yield "To fill a locked row, unlock its grade in Moodle's gradebook and export again."
-    if any(row.matched_by is Basis.MEMBER for row in rows):
+    if groups := [row.bot for row in rows if row.bot and row.matched_by is Basis.MEMBER]:
         yield (
-            "The download names groups, so each mark is in the row of one member, found by id. "
+            f"Taken for groups, as no student has their names: {some_of(groups)}. "
+            "A group's mark is in the row of one member, found by id alone. "
             "Canvas copies it to the teammates, unless the assignment grades them individually. "
             "Check one group after you upload."
         )
