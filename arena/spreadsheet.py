@@ -40,6 +40,7 @@ class CsvReader:
         self._lines = io.TextIOWrapper(io.BytesIO(self._text().encode()), "utf-8", newline="")
         self._header_line, self.separator, self._header = self._find_header(required)
         self._wanted = (*required, *optional)
+        self.other_columns = [name for name in self._header if name and name not in self._wanted]
         for name in self._wanted:
             if self._header.count(name) > 1:
                 raise self.error(self._header_line, f"two columns are called {name}. Rename one.")

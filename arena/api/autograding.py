@@ -5,6 +5,7 @@ from pathlib import Path
 
 from arena.classroom.gradescope.bundle import ASSIGNMENT_FILE, SEED_FILE
 from arena.classroom.gradescope.confinement import confine_in_container
+from arena.classroom.gradescope.memory import tables_at_once
 from arena.classroom.gradescope.submission import NAME, take_submission
 from arena.classroom.grading.assignment import read_assignment
 from arena.classroom.grading.entrants import find_opponents
@@ -15,6 +16,7 @@ from arena.execution.hosts import ThisMachine
 from arena.hosting.scratch import scratch_folder
 from arena.progress import Reporter
 from arena.reports.gradescope import results_of
+from arena.text import count
 
 UNDER_WAY = "Grading was stopped before its end. These are the points so far."
 
@@ -33,12 +35,13 @@ class Autograder:
         on_timeout(assignment.autograder.minutes * 60)
         opponents = find_opponents(assignment, reporter.warn)
         seed = (source / SEED_FILE).read_text(encoding="utf-8").strip()
+        tables = tables_at_once(assignment)
 
         def host_hiding(secrets: list[Path]) -> ThisMachine:
             sandbox = confine_in_container(assignment.settings.confinement, [self._root, *secrets])
             users = "each a user of their own" if sandbox.changes_user else "the arena's user"
-            reporter.say(f"Bots are {users}.")
-            return ThisMachine(sandbox)
+            reporter.say(f"Bots are {users}. Memory allows {count(tables, 'table')} at once.")
+            return ThisMachine(sandbox, jobs=1 if tables == 1 else None)  # jobs bounds builds too
 
         with scratch_folder() as scratch, open_grades_folder(scratch / "grades", seed) as folder:
             candidate = take_submission(self._root / NAME, scratch / NAME, assignment.expected)
@@ -46,7 +49,7 @@ class Autograder:
                 assignment, opponents, [candidate], folder, reporter, self.publish
             )
             self.publish()
-            self._grader.complete(host_hiding)
+            self._grader.complete(host_hiding, tables)
             for flag in flags_of(self._grader.grades()[0]):
                 reporter.warn(flag)
 

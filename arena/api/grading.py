@@ -10,12 +10,17 @@ from arena.api.arguments import Arguments, HostArguments, StrPath, text_of
 from arena.classroom.gradebook.handback import hand_back, open_gradebook
 from arena.classroom.gradescope.bundle import check_bundle, write_bundle
 from arena.classroom.grading import entrants
-from arena.classroom.grading.assignment import read_assignment
+from arena.classroom.grading.adjustments import Adjustments, read_adjustments, students_in
+from arena.classroom.grading.assignment import Assignment, read_assignment
+from arena.classroom.grading.final_marks import FinalMarks, some_of
 from arena.classroom.grading.grader import Grader
-from arena.classroom.grading.grades_folder import open_grades_folder
+from arena.classroom.grading.grades_folder import KEPT_ADJUSTMENTS, open_grades_folder
+from arena.classroom.grading.marking import Grade, grade_of
+from arena.classroom.grading.ranks import rank_marks
 from arena.classroom.grading.summary import GradingSummary, gradebook_result, student_result
 from arena.errors import InputError
 from arena.execution.hosts import Host, choose_host
+from arena.intake.platforms import MOODLE
 from arena.progress import Reporter
 from arena.reports.feedback import write_feedback
 from arena.reports.grades import grades_text
@@ -29,6 +34,7 @@ DEFAULT_PARENT = Path("grades")
 class GradeArguments(HostArguments, total=False):
     gradebook: StrPath | None
     column: str | None
+    adjust: StrPath | None
     regrade: Sequence[str] | None
     gradescope: StrPath | None
 
@@ -53,8 +59,8 @@ def grade(
 
         arena.grade("seep.toml", "class", gradebook="canvas.csv").students[0].points
 
-    The arguments are the flags: out, gradebook, column, regrade, gradescope, seed, jobs, scheduler,
-    sandbox, python and mounts. `progress` is as for `arena.run`.
+    The arguments are the flags: out, gradebook, column, adjust, regrade, gradescope, seed, jobs,
+    scheduler, sandbox, python and mounts. `progress` is as for `arena.run`.
     """
     given, file = Arguments(arguments, GradeArguments), Path(text_of("assignment", assignment))
     whom = "" if source is None else text_of("source", source)
@@ -66,35 +72,41 @@ def grade(
         practice = bool(whom and entrants.is_one_bot(whom) and not bundle)
         opponents = entrants.find_opponents(task, reporter.warn, practice)
         candidates = entrants.find_candidates(whom, opponents, reporter.warn) if whom else []
-        again = [entrants.named(candidates, name).entrant.bot for name in given.texts("regrade")]
+        directory = entrants.Directory(candidates)
+        again = [directory.find(name, argument("regrade")) for name in given.texts("regrade")]
         book = gradebook and open_gradebook(gradebook, given.text("column"), task, candidates)
         if bundle:
             check_bundle(bundle, task, reporter.warn)
         out = _folder_for(file, whom, opponents, given)
+        final = _final_marks(task, candidates, whom, out, given, reporter)
+        if book:
+            final.require_all_marked([grade_of(task, {}, c.entrant, None) for c in candidates])
         with open_grades_folder(out, task.settings.seed) as folder:
             if bundle:
                 write_bundle(bundle, task, opponents, folder.seed)
                 reporter.say(
                     f"Wrote {bundle}. It has the deals of {out}, so keep it from students."
                 )
-            for bot in again:
-                folder.set_aside(bot)
+            for candidate in again:
+                folder.set_aside(candidate.entrant.bot)
             grader = Grader(task, opponents, candidates, folder, reporter)
             if candidates:
                 _complete(grader, task.settings, whom, out, given, reporter)
-            grades = grader.grades()
+            grades = final.of(grader.grades())
+            if given.path("adjust"):
+                folder.keep_adjustments(final.adjustments.as_csv(task))
             students = [student_result(each, write_feedback(task, each, out)) for each in grades]
             filled = None
             if book:
+                _warn_of_moodles_maximum(grades, task.out_of, reporter)
                 filled = gradebook_result(*hand_back(book, grades, task.out_of, out), book.title)
     game = task.settings.game.name
     return Grades(task.title, game, task.out_of, students, filled, task, out.absolute())
 
 
 def _require_whom(file: Path, whom: str, given: Arguments) -> None:
-    if not whom and (
-        not given.path("gradescope") or given.path("gradebook") or given.texts("regrade")
-    ):
+    needs_students = given.path("gradebook") or given.path("adjust") or given.texts("regrade")
+    if not whom and (needs_students or not given.path("gradescope")):
         raise InputError(f"Name whom to grade, as in: {call('grade', file, 'class')}")
     if given.text("column") and not given.path("gradebook"):
         cure = f"Add {argument('gradebook', 'FILE.csv')}"
@@ -114,11 +126,60 @@ def _folder_for(file: Path, whom: str, opponents: entrants.Opponents, given: Arg
     return out
 
 
+def _final_marks(
+    task: Assignment,
+    candidates: Sequence[entrants.Candidate],
+    whom: str,
+    out: Path,
+    given: Arguments,
+    reporter: Reporter,
+) -> FinalMarks:
+    """All that bears on the marks besides play. It is read first, so that a mistake shows early."""
+    is_class = bool(whom) and not entrants.is_one_bot(whom)
+    kept, adjustments = out / KEPT_ADJUSTMENTS, Adjustments()
+    if new := given.path("adjust"):
+        adjustments = read_adjustments(new, task, candidates)
+        if kept.exists():
+            _mind_dropped_rows(kept, adjustments, is_class, reporter)
+    elif kept.exists() and candidates:
+        try:
+            adjustments = read_adjustments(kept, task, candidates, skip_others=not is_class)
+        except InputError as error:
+            cure = f"Mend this copy of your adjustments, or give {argument('adjust')} again."
+            raise InputError(f"{error} {cure}") from None
+        if adjustments.rows:
+            reporter.say(f"The adjustments in {kept} apply.")
+    if task.late_rule and any(candidate.entrant.platform == MOODLE for candidate in candidates):
+        reporter.warn(
+            "Moodle's download does not say who was late. "
+            f"Say so in the column late of {argument('adjust', 'FILE.csv')}."
+        )
+    ranks = rank_marks(task, candidates, reporter.warn) if is_class else {}
+    return FinalMarks(task, adjustments, ranks)
+
+
+def _mind_dropped_rows(kept: Path, new: Adjustments, is_class: bool, reporter: Reporter) -> None:
+    if dropped := sorted(students_in(kept) - new.rows.keys()):
+        loss = f"{new.path} replaces the earlier adjustments, and lacks those of {some_of(dropped)}"
+        if not is_class:
+            raise InputError(f"{loss}. Grade the whole class, or name another {argument('out')}.")
+        reporter.warn(f"{loss}.")
+
+
+def _warn_of_moodles_maximum(grades: Sequence[Grade], out_of: float, reporter: Reporter) -> None:
+    if over := [
+        g.entrant.bot for g in grades if g.entrant.platform == MOODLE and g.points > out_of
+    ]:
+        reporter.warn(
+            f"Moodle's upload skips a mark above the maximum, so enter these by hand: {some_of(over)}."
+        )
+
+
 def _complete(
     grader: Grader, settings: Settings, whom: str, out: Path, given: Arguments, reporter: Reporter
 ) -> None:
     def host_hiding(secrets: list[Path]) -> Host:
-        named = filter(None, (Path(whom), given.path("gradebook"), given.path("gradescope")))
+        named = filter(None, (Path(whom), *map(given.path, ("gradebook", "gradescope", "adjust"))))
         return choose_host(settings, [*secrets, *named], given.jobs, given.scheduler)
 
     try:

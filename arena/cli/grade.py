@@ -25,6 +25,10 @@ def grade(
     column: Annotated[
         str | None, flags.setting("TITLE", "Its column. Default: the title's, or the only one.")
     ] = None,
+    adjust: Annotated[
+        Path | None,
+        flags.setting("FILE.csv", "Set or change marks. Its columns: student, points, reason."),
+    ] = None,
     regrade: Annotated[
         list[str] | None, flags.setting("NAME", "Play this student's matches again. Repeatable.")
     ] = None,
@@ -48,6 +52,7 @@ def grade(
     \b
     Examples:
       arena grade seep.toml class --gradebook canvas.csv
+      arena grade seep.toml class --adjust changes.csv
       arena grade seep.toml class --regrade student07-4007
       arena grade seep.toml mybot.py      (a student's own try, on other deals)
       arena grade seep.toml --gradescope autograder.zip

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from arena.classroom.grading.evidence import Played
 from arena.classroom.grading.grader import OWN_NAME
-from arena.classroom.grading.marking import Grade
-from arena.classroom.grading.rubric import Criterion, Kind, percent
+from arena.classroom.grading.marking import Change, Grade, Mark
+from arena.classroom.grading.rubric import Criterion, Kind, percent, points
 from arena.referee.record import Fault, Record
 from arena.reports.narration import fault_moment
 from arena.reports.redaction import disguised
-from arena.text import printable_lines
+from arena.text import listing, printable_lines
 
 SHARES = {
     Kind.COMPLIANCE: "{} of the steps",
@@ -18,7 +18,12 @@ SHARES = {
     Kind.CLOCK: "{} of matches in time",
     Kind.FAULTS: "{} of matches without a fault",
 }
-TOO_NEAR = "This is too near the threshold to call."
+TOO_NEAR = (
+    "This is near the threshold, so other deals might have given other points. "
+    "These points are final, unless your teacher changes them."
+)
+CLOSE_PLACE = "Others were close. These points are final, unless your teacher changes them."
+ALL_FORFEITED = "It forfeited every match through a fault, so it scored 0%."
 
 
 @dataclass(frozen=True)
@@ -27,6 +32,8 @@ class Exhibit:
 
     match: Played
     record: Record
+    label: str
+    """Why this match is shown."""
 
     @property
     def opponent(self) -> str:
@@ -59,24 +66,52 @@ def exhibits(grade: Grade) -> Iterator[Exhibit]:
     """One match for each kind of fault, and for each opponent its worst result and its best."""
     kept = [sorted(m for m in matches if m.packed) for matches in grade.matches.values()]
     faulty = {m.result: m for matches in kept[::-1] for m in matches[::-1] if m.faults}
-    yield from map(_exhibit, faulty.values())
+    yield from (_exhibit(match, f"First {kind} fault") for kind, match in faulty.items())
     for matches in kept:
         if clean := [match for match in matches if not match.faults]:
             worst, best = (pick(clean, key=lambda match: match.score) for pick in (min, max))
-            yield from map(_exhibit, [worst] if worst is best else [worst, best])
+            if worst is best:
+                yield _exhibit(best, "Best and worst result")
+            else:
+                yield from (_exhibit(worst, "Worst result"), _exhibit(best, "Best result"))
 
 
-def _exhibit(match: Played) -> Exhibit:
+def _exhibit(match: Played, label: str) -> Exhibit:
     record = match.record()
     others = {bot: bot for bot in record.bots if bot != OWN_NAME}
-    return Exhibit(match, disguised(record, others))
+    return Exhibit(match, disguised(record, others), label)
 
 
-def points(value: float) -> str:
-    return f"{round(value, 2):g}"
+def signed(value: float) -> str:
+    return f"{'+' * (value > 0)}{points(value)}"
+
+
+def change_in_words(change: Change) -> str:
+    return f"{change.title} ({signed(change.points)})" + f": {change.reason}" * bool(change.reason)
+
+
+def worth(criterion: Criterion) -> str:
+    return points(criterion.points) + " extra" * criterion.extra_credit
+
+
+def explanation(mark: Mark, grade: Grade) -> str:
+    """The finding as its student needs it."""
+    words = [ALL_FORFEITED if mark.all_forfeited and not mark.by_teacher else mark.finding]
+    untried = sum(check.passed is None for check in grade.checks)
+    if mark.criterion.kind is Kind.COMPLIANCE and untried and not mark.by_teacher:
+        others = "The other one was" if untried == 1 else f"The other {untried} were"
+        words.append(f"{others} not tried, as the check stops at a failure.")
+    words += [TOO_NEAR] * mark.too_near + [CLOSE_PLACE] * bool(mark.doubt and not mark.pending)
+    return " ".join(words)
 
 
 def requirement(criterion: Criterion) -> str:
+    if criterion.by_rank:
+        return f"The first places earn {listing([*map(points, criterion.by_rank)])}."
+    if criterion.kind is Kind.RANK:
+        return "Points fall evenly from the first place to the last."
+    if criterion.kind is Kind.MANUAL:
+        return ""
     text = f"Full points need {SHARES[criterion.kind].format(percent(criterion.at_least))}"
     if criterion.partial_from is None:
         return f"{text}."

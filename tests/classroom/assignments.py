@@ -5,6 +5,7 @@ from commanding import arena, strict_json, write
 COMPLIANCE = '[[rubric]]\ncheck = "compliance"\npoints = 7\npartial_from = 0\n'
 CLOCK = '[[rubric]]\ncheck = "clock"\npoints = 1\n'
 FAULTS = '[[rubric]]\ncheck = "faults"\npoints = 3\n'
+REPORT = '[[rubric]]\ncheck = "manual"\ntitle = "Report"\npoints = 5\n'
 # A bot that crashes, and says which of these files it could open.
 PROBE = """
 import os
@@ -27,6 +28,10 @@ def score(against, at_least, more=""):
         f'[[rubric]]\ncheck = "score"\nagainst = "{against}"\nat_least = {at_least}\n'
         f"points = 6\n{more}\n"
     )
+
+
+def rank(more=""):
+    return f'[[rubric]]\ncheck = "rank"\nrun = "final"\npoints = 4\n{more}\n'
 
 
 def assignment(*parts, game="seep", max_sets=2, sandbox="off", options="", path="a.toml"):

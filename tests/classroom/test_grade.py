@@ -4,7 +4,7 @@ import json
 import signal
 
 import pytest
-from assignments import CLOCK, COMPLIANCE, FAULTS, PROBE, assignment, graded, score
+from assignments import CLOCK, COMPLIANCE, FAULTS, PROBE, REPORT, assignment, graded, rank, score
 from commanding import ROOT, arena, start_arena, wait_for, write
 from downloads import ABSENT, CLASS, CODE, canvas, moodle
 
@@ -196,6 +196,22 @@ def test_the_worked_assignment_is_sound():
         ((CLOCK.replace("rubric", "rubrik"),), "Did you mean 'rubric'?"),
         ((CLOCK, "[gradescope]\napt = ['a; b']"), "a list of packages"),
         ((), "no check has points"),
+        ((CLOCK, "extra_credit = true"), "no check has points, but for extra credit"),
+        (
+            (CLOCK, "[gradescope]\nminutes = 600"),
+            "line 13: minutes must be a number from 0.01 to 40",
+        ),
+        ((CLOCK, "[late]\nshare_off = 10"), "line 13: share_off is a share from 0 to 1"),
+        ((CLOCK, "[late]\npoints = 1"), "Did you mean 'points_off'?"),
+        ((CLOCK, "[late]\nshare_off = 0.1\npoints_off = 1"), "line 14: [late] takes one line"),
+        ((CLOCK, "[late]"), "[late] takes one line"),
+        ((CLOCK, "points_off = 1"), "Move it under [late]"),
+        ((CLOCK.replace("clock", "manual"),), "this check has no title"),
+        ((REPORT, "at_least = 0.5"), "line 13: at_least is for check ="),
+        ((CLOCK, "run = 'final'"), 'run is for check = "rank"'),
+        ((rank("by_rank = [4, 1, 2]"),), "line 13: by_rank lists the points"),
+        ((rank("by_rank = [5]"),), "falling from the check's 4"),
+        ((rank("by_rank = 'top'"),), "like by_rank = [4, 2]"),
     ],
 )
 def test_a_mistake_in_the_assignment_is_placed(here, refused, parts, message):

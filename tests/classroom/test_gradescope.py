@@ -10,10 +10,12 @@ from pathlib import Path
 
 import msgpack
 import pytest
-from assignments import COMPLIANCE, FAULTS, PROBE, assignment, score
-from commanding import FIRST_MOVE, arena, strict_json, write
+from assignments import COMPLIANCE, FAULTS, PROBE, REPORT, assignment, rank, score
+from commanding import FIRST_MOVE, ROOT, arena, strict_json, write
 
 from arena.classroom.gradescope import confinement
+from arena.classroom.gradescope.memory import tables_at_once
+from arena.classroom.grading.assignment import read_assignment
 from arena.errors import ArenaError
 from arena.hosting.sandbox import landlock
 from arena.hosting.sandbox.choice import choose_sandbox
@@ -100,6 +102,64 @@ def test_a_good_submission(container):
     ]
     assert (results["score"], results["output"]) == (16, "")
     assert "bubblewrap" not in container.said
+    assert "Memory allows 1 table at once" in container.said
+
+
+def test_the_teachers_own_items_are_left_out_and_named(container, in_process):
+    bonus = FAULTS + "extra_credit = true\n"
+    assignment(COMPLIANCE, bonus, REPORT, rank(), "[late]\npoints_off = 1", sandbox="auto")
+    _, printed = in_process("grade", "a.toml", "--gradescope", "other.zip")
+    assert "'Report' and 'Place in the tournament' to you, and marks out of 7" in printed.err
+    assert "does not apply [late]" in printed.err
+    with zipfile.ZipFile("other.zip") as bundle:
+        bundle.extract("assignment.toml", container.root / "source")
+    results = container.submit({"mine.py": FIRST_MOVE})
+    assert [(t["score"], t["max_score"]) for t in results["tests"]] == [(7, 7), (3, 0)]
+    assert results["score"] == 10
+    assert "marked later: Report (5)" in results["output"]
+
+
+@pytest.mark.parametrize(
+    ("sections", "tables"),
+    [("", 1), ("[limits]\nmemory_mb = 128", 2), ("[gradescope]\nmemory_mb = 6000", 5)],
+)
+def test_tables_at_once_fit_the_memory(here, sections, tables):
+    assert tables_at_once(read_assignment(assignment(FAULTS, sections))) == tables
+
+
+def test_a_limit_that_the_container_cannot_hold_is_pointed_out(in_process):
+    def warning():
+        return in_process("grade", "a.toml", "--gradescope", "bundle.zip")[1].err
+
+    assignment(FAULTS)
+    assert "may stop the autograder" not in warning()
+    assignment(FAULTS, game="saskop")  # two of its four seats are the student's
+    assert "a bot that uses over 269 MB may stop the autograder" in warning()
+
+
+@pytest.mark.parametrize(
+    ("system", "has_apt", "message"),
+    [
+        ("Ubuntu 20.04.6 LTS", True, "too old for Python 3.11"),
+        ("Rocky Linux 8.8", False, "has no apt-get"),
+        ("Ubuntu 22.04.3 LTS", True, "Python 3.11 could not be installed"),
+    ],
+)
+def test_setup_says_that_it_cannot_serve_an_image(here, system, has_apt, message):
+    (here / "tools").mkdir()
+    for name in ("dirname", "grep"):
+        (here / "tools" / name).symlink_to(shutil.which(name))
+    if has_apt:
+        write("tools/apt-get", "#!/bin/sh\n: >asked\nexit 100\n").chmod(0o755)
+    write("os-release", f'PRETTY_NAME="{system}"\n')
+    done = subprocess.run(
+        ["/bin/sh", ROOT / "arena/classroom/gradescope/setup.sh"],
+        env={"PATH": str(here / "tools"), "OS_RELEASE": "os-release", "ARENA_HOME": "home"},
+        capture_output=True,
+        text=True,
+    )
+    assert (done.returncode, message in done.stderr) == (1, True)
+    assert (here / "asked").exists() == ("22.04" in system)
 
 
 @pytest.mark.parametrize("sandbox", ["auto", "off"] if CHANGES_USER else ["auto"])

@@ -9,8 +9,10 @@ from typing import Any
 
 import tomli_w
 
+from arena.classroom.gradescope.memory import room_for_a_bot
 from arena.classroom.grading.assignment import Assignment
 from arena.classroom.grading.entrants import Opponents
+from arena.classroom.grading.rubric import Criterion, points
 from arena.errors import ArenaError, InputError
 from arena.games.catalogue import built_in
 from arena.hosting.entries import SAMPLES
@@ -18,6 +20,7 @@ from arena.hosting.snapshot import CLUTTER
 from arena.packages import PACKAGES
 from arena.settings.request import SECTIONS
 from arena.spelling import argument
+from arena.text import listing
 
 ASSIGNMENT_FILE, SEED_FILE, GAME_FILE = "assignment.toml", "seed.txt", "game.py"
 SCRIPTS = ("setup.sh", "run_autograder")
@@ -41,6 +44,20 @@ def check_bundle(path: Path, assignment: Assignment, warn: Callable[[str], None]
         warn("python and mounts are left out of the autograder. See pip and apt in [gradescope].")
     if confinement.sandbox == "require":
         warn("Gradescope is unlikely to allow bubblewrap, so the autograder has sandbox = 'auto'.")
+    if not any(c.points for c in assignment.rubric if c.kind.is_measured):
+        raise InputError(f"{assignment.path}: an autograder can mark none of its checks. Add one.")
+    if later := [f"'{c.title}'" for c in assignment.rubric if not c.kind.is_measured]:
+        total = sum(
+            c.points for c in assignment.rubric if c.kind.is_measured and not c.extra_credit
+        )
+        warn(f"the autograder leaves {listing(later)} to you, and marks out of {points(total)}.")
+    if assignment.late_rule:
+        warn("the autograder does not apply [late]. Take those points off on Gradescope.")
+    if (most := room_for_a_bot(assignment)) < assignment.settings.limits.memory_mb:
+        warn(
+            f"a bot that uses over {most:,} MB may stop the autograder, and so score 0. Lower "
+            "memory_mb in [limits], or choose a larger container and say so in [gradescope]."
+        )
 
 
 def write_bundle(path: Path, assignment: Assignment, opponents: Opponents, seed: str) -> None:
@@ -130,16 +147,24 @@ def _portable(assignment: Assignment, moved: Mapping[str, str]) -> str:
     }
     sections = {name: _without_none(stored[name]) for name in SECTIONS}
     sections["submission"] = asdict(manifest) if manifest else {}
-    sections["gradescope"] = {"minutes": assignment.autograder.minutes}
-    rubric = [
-        _without_none(
-            vars(criterion)
-            | {"kind": None, "check": criterion.kind.value}
-            | {"against": criterion.against and moved[criterion.against.value]}
-        )
-        for criterion in assignment.rubric
-    ]
+    sections["gradescope"] = {
+        "minutes": assignment.autograder.minutes,
+        "memory_mb": assignment.autograder.memory_mb,
+    }
+    rubric = [_without_none(_keys_of(criterion, moved)) for criterion in assignment.rubric]
     return tomli_w.dumps(top | sections | {"rubric": rubric})
+
+
+def _keys_of(criterion: Criterion, moved: Mapping[str, str]) -> dict[str, Any]:
+    return {
+        "check": criterion.kind.value,
+        "title": criterion.title,
+        "points": criterion.points,
+        "extra_credit": criterion.extra_credit,
+        "at_least": criterion.at_least if criterion.kind.is_measured else None,
+        "partial_from": criterion.partial_from,
+        "against": criterion.against and moved[criterion.against.value],
+    }
 
 
 def _without_none(keys: Mapping[str, Any]) -> dict[str, Any]:

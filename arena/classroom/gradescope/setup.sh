@@ -5,7 +5,13 @@ umask 022
 source=$(cd "$(dirname "$0")" && pwd)
 home=${ARENA_HOME:-/opt/arena}
 
+unfit() {
+    echo "This base image cannot run the autograder: $1. Choose Ubuntu 22.04, and build again." >&2
+    exit 1
+}
+
 install() {
+    command -v apt-get >/dev/null || unfit "it needs $*, and has no apt-get to install with"
     apt-get update
     DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends "$@"
 }
@@ -20,8 +26,14 @@ find_python() {
     return 1
 }
 
-find_python >/dev/null || install python3.11
-python=$(find_python)
+if ! find_python >/dev/null; then
+    # Ubuntu before 22.04 has no package of it, which is known without a download.
+    if grep -Eqs '^PRETTY_NAME="Ubuntu (1[0-9]|2[01])\.' "${OS_RELEASE:-/etc/os-release}"; then
+        unfit "this Ubuntu is too old for Python 3.11"
+    fi
+    install python3.11 || unfit "Python 3.11 could not be installed"
+fi
+python=$(find_python) || unfit "it has no Python 3.11 or later"
 if [ -s "$source/apt.txt" ]; then
     # shellcheck disable=SC2046  # one word for each package
     install $(cat "$source/apt.txt")

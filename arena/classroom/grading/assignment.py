@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from arena.checking.game_check import require_playable
-from arena.classroom.grading import rubric
+from arena.classroom.grading import late_rule, rubric
+from arena.classroom.grading.late_rule import LateRule, read_late_rule
 from arena.classroom.grading.rubric import Criterion, read_criterion
 from arena.errors import InputError
 from arena.games.catalogue import built_in
@@ -27,13 +28,14 @@ OWN_KEYS = (
     Option("max_sets", None, "the most for a close score", low=2, high=MOST_SETS, kind=int),
 )
 TOURNAMENT_KEYS = ("game", "on_fault", "sandbox", "python", "mounts")
-ALL_SECTIONS = (*SECTIONS, "submission", "rubric", "gradescope")
+ALL_SECTIONS = (*SECTIONS, "submission", "rubric", "late", "gradescope")
 NOT_HERE = {
     "bots": "Name the students' folder when you grade, and opponents in [[rubric]].",
     "seed": "Students may see this file, so the seed is kept with the grades. Remove the line.",
 }
 GRADESCOPE_KEYS = (
-    Option("minutes", 10.0, "the autograder's timeout there", low=0.01, high=1440),
+    Option("minutes", 10.0, "the autograder's timeout there", low=0.01, high=40),
+    Option("memory_mb", 768, "the memory of its container there", low=256),
     Option("apt", None, "Ubuntu packages to install", kind=list),
     Option("pip", None, "Python packages to install", kind=list),
 )
@@ -44,6 +46,7 @@ class Autograder:
     """The `[gradescope]` section."""
 
     minutes: float
+    memory_mb: int
     apt: tuple[str, ...]
     pip: tuple[str, ...]
 
@@ -58,10 +61,15 @@ class Assignment:
     rubric: tuple[Criterion, ...]
     expected: Expectations
     autograder: Autograder
+    late_rule: LateRule | None
 
     @property
     def out_of(self) -> float:
-        return round(sum(criterion.points for criterion in self.rubric), 6)
+        return round(sum(c.points for c in self.rubric if not c.extra_credit), 6)
+
+    @property
+    def extra_credit(self) -> float:
+        return round(sum(c.points for c in self.rubric if c.extra_credit), 6)
 
 
 def read_assignment(path: Path, overrides: Request | None = None) -> Assignment:
@@ -82,15 +90,16 @@ def read_assignment(path: Path, overrides: Request | None = None) -> Assignment:
     if not built_in(settings.source.name):
         require_playable(settings.game, settings.source.name)
     criteria = tuple(read_criterion(keys, path) for keys in checks)
-    if not any(criterion.points for criterion in criteria):
-        raise InputError(f"{path}: no check has points. Add one like this:\n{rubric.EXAMPLE}")
+    if not any(criterion.points for criterion in criteria if not criterion.extra_credit):
+        problem = "no check has points" + ", but for extra credit" * any(c.points for c in criteria)
+        raise InputError(f"{path}: {problem}. Add one like this:\n{rubric.EXAMPLE}")
     sets, max_sets = own["sets"], own["max_sets"] or min(MOST_SETS, USUAL_GROWTH * own["sets"])
     if max_sets < sets:
         raise InputError(f"{top['max_sets'].place}: max_sets is below sets, {sets}. Raise it.")
     title = printable(" ".join(own["title"].split()) or path.stem)
     autograder = _read_autograder(file.section("gradescope"))
-    expected = read_expectations(path)
-    return Assignment(path, title, settings, sets, max_sets, criteria, expected, autograder)
+    expected, late = read_expectations(path), read_late_rule(file.section("late"), top.get("late"))
+    return Assignment(path, title, settings, sets, max_sets, criteria, expected, autograder, late)
 
 
 def _read_top(top: Mapping[str, Given]) -> dict[str, Any]:
@@ -111,8 +120,13 @@ def _check_homes(section: str, keys: Mapping[str, Given]) -> None:
         "options": ["players", "deals"],
         "clock": [*defaults_of(CLOCK_KEYS)],
         "limits": [*defaults_of(LIMIT_KEYS)],
+        "submission": ["run"],
         "rubric": [*defaults_of(rubric.KEYS)],
+        "late": [*defaults_of(late_rule.KEYS)],
+        "gradescope": ["memory_mb"],
     }
+    if section == "late":  # its own message for `points` offers points_off
+        del homes["rubric"]
     if section == "options":  # a game may call its options anything
         homes = {"": homes[""]}
     for key, given in keys.items():
@@ -126,8 +140,9 @@ def _check_homes(section: str, keys: Mapping[str, Given]) -> None:
 def _read_autograder(section: Mapping[str, Given]) -> Autograder:
     others = dict(section)
     apt, pip = (_packages(key, others.pop(key, Given([], ""))) for key in ("apt", "pip"))
-    values = read_options(GRADESCOPE_KEYS, others, "a key of [gradescope]")
-    return Autograder((defaults_of(GRADESCOPE_KEYS) | values)["minutes"], apt, pip)
+    values = defaults_of(GRADESCOPE_KEYS)
+    values |= read_options(GRADESCOPE_KEYS, others, "a key of [gradescope]")
+    return Autograder(values["minutes"], values["memory_mb"], apt, pip)
 
 
 def _packages(key: str, given: Given) -> tuple[str, ...]:

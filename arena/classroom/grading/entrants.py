@@ -1,6 +1,9 @@
 """Who is graded, and whom they play."""
 
 import os
+import re
+import unicodedata
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -17,8 +20,7 @@ from arena.intake.platforms import NO_PLATFORM, Label
 from arena.intake.roster import ROSTER, Entrant, read_roster
 from arena.intake.verdicts import Verdict
 from arena.options import Given
-from arena.spelling import argument
-from arena.text import listing
+from arena.text import listing, shorten
 
 Warn = Callable[[str], None]
 Opponents = dict[str, Entry]
@@ -79,20 +81,35 @@ def find_candidates(source: str, opponents: Opponents, warn: Warn) -> list[Candi
     return candidates
 
 
-def named(candidates: Sequence[Candidate], word: str) -> Candidate:
-    """By folder, id or name."""
-    by_bot = {candidate.entrant.bot: candidate for candidate in candidates}
-    found = [bot for bot, c in by_bot.items() if word in (c.entrant.id, c.entrant.name)]
-    if (folder := Path(word).name) in by_bot:
-        return by_bot[folder]
-    if len(found) > 1:
-        raise InputError(
-            f"{argument('regrade')}: '{word}' could be {listing(found, 'or')}. Name one."
-        )
-    if not found:
-        hint = suggest(word, by_bot)
-        raise InputError(f"{argument('regrade')}: there is no student '{word}'. {hint}")
-    return by_bot[found[0]]
+class Directory:
+    """Finds a student by folder, id or name. A name's case, spaces and commas do not count."""
+
+    def __init__(self, candidates: Sequence[Candidate]) -> None:
+        self.by_bot = {candidate.entrant.bot: candidate for candidate in candidates}
+        self._by_word: defaultdict[str, set[str]] = defaultdict(set)
+        for bot, candidate in self.by_bot.items():
+            for word in (bot, candidate.entrant.id, candidate.entrant.name):
+                self._by_word[folded(word)].add(bot)
+
+    def find(self, word: str, place: str) -> Candidate:
+        if not word:
+            raise InputError(f"{place}: no student is named. Write an id, a folder or a name.")
+        found = sorted(self._by_word.get(folded(word), ()))
+        if (folder := Path(word).name) in self.by_bot and (folder == word or not found):
+            return self.by_bot[folder]
+        shown = shorten(word, 80)
+        if len(found) > 1:
+            raise InputError(f"{place}: '{shown}' could be {listing(found, 'or')}. Name one.")
+        if not found:
+            hint = shorten(suggest(shown, self.by_bot), 200)
+            raise InputError(f"{place}: there is no student '{shown}'. {hint}")
+        return self.by_bot[found[0]]
+
+
+def folded(words: str) -> str:
+    """Canvas's download calls "Doe, Jane" doejane. A mark between digits stays: 40.1 is not 401."""
+    text = unicodedata.normalize("NFKC", words).casefold()
+    return re.sub(r"\s|(?<!\d)[-_.,'\u2019]|[-_.,'\u2019](?!\d)", "", text)
 
 
 def _possible_bots(folder: Path) -> list[Path]:

@@ -28,7 +28,7 @@ class Played(NamedTuple):
     slowest_us: int
     opponent_faults: int
     packed: str
-    """The record, if this is its batch's first match with this result."""
+    """The record, if this is its batch's first match with this result and score."""
 
     @property
     def result(self) -> str:
@@ -83,7 +83,7 @@ def played_in(outcomes: Sequence[Outcome]) -> list[Played]:
         score = 0.0 if own.forfeit else sum(results) / len(results)
         theirs = sum(sum(other.faults.values()) for other in others)
         match = Played(key.set, key.rotation, score, [*own.faults], own.slowest_us, theirs, "")
-        if all(match.result != earlier.result for earlier in matches):
+        if all((match.result, score) != (earlier.result, earlier.score) for earlier in matches):
             match = match._replace(packed=base64.b64encode(outcome.record).decode())
         matches.append(match)
     return matches

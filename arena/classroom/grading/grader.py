@@ -13,6 +13,7 @@ from arena.classroom.grading.marking import Grade, grade_of
 from arena.classroom.grading.rubric import Kind
 from arena.errors import InputError
 from arena.execution.batch import Batch, Fixture
+from arena.execution.cores import MOST_JOBS
 from arena.execution.hosts import Host
 from arena.execution.task import Executor, FrozenBot, Readiness, Work
 from arena.games.chance import derive
@@ -56,7 +57,9 @@ class Grader:
     def grades(self) -> list[Grade]:
         return [self._grade(bot) for bot in self._entrants]
 
-    def complete(self, host_hiding: Callable[[list[Path]], Host]) -> int:
+    def complete(
+        self, host_hiding: Callable[[list[Path]], Host], most_tables: int = MOST_JOBS
+    ) -> int:
         """Returns for how many students there was something to do."""
         has_check = any(c.kind is Kind.COMPLIANCE for c in self._assignment.rubric)
         unchecked = [bot for bot, known in self._evidence.items() if has_check and not known.checks]
@@ -69,7 +72,7 @@ class Grader:
             host = host_hiding([frozen, *self._secrets()])
             bots = self._freeze(pending, frozen)
             most = max(len(wanted), len(pending) * len(self._settings.game.sides))
-            work = Work(self._settings, bots, most, self._require_built_opponents)
+            work = Work(self._settings, bots, min(most, most_tables), self._require_built_opponents)
             with host.open(work, self._reporter) as executor:
                 if unchecked:
                     self._check(unchecked, executor)
@@ -79,6 +82,8 @@ class Grader:
 
     def _secrets(self) -> Iterator[Path]:
         yield from (self._folder.folder, self._assignment.path)
+        runs = (criterion.run.value for criterion in self._assignment.rubric if criterion.run)
+        yield from filter(Path.exists, runs)  # a run has a copy of everyone's bot
         for entry in (*self._entries.values(), *self._opponents.values()):
             yield entry.snapshot.origin
             if entry.snapshot.origin.is_file():  # its modules lie beside it

@@ -19,6 +19,7 @@ from arena.spelling import argument
 VERSION = 1
 SEED_FILE = "seed.json"
 RESULTS_FOLDER = "results"
+KEPT_ADJUSTMENTS = "adjustments-kept.csv"
 DAMAGE = (ValueError, TypeError, KeyError, AttributeError, RecursionError)
 
 
@@ -51,19 +52,31 @@ class GradesFolder:
     def set_aside(self, bot: str) -> None:
         """Earlier results are kept, for an appeal."""
         if (path := self._path(bot)).exists():
-            names = (path.parent / "earlier" / f"{bot}.{number}.json" for number in count(1))
-            target = next(name for name in names if not name.exists())
-            target.parent.mkdir(exist_ok=True)
-            path.rename(target)
+            path.rename(self._earlier(path))
+
+    def keep_adjustments(self, data: bytes) -> None:
+        path = self.folder / KEPT_ADJUSTMENTS
+        if path.exists() and (before := path.read_bytes()) != data:
+            self._earlier(path).write_bytes(before)
+        _write_whole(path, data)
+
+    def _earlier(self, path: Path) -> Path:
+        (folder := self.folder / RESULTS_FOLDER / "earlier").mkdir(exist_ok=True)
+        names = (folder / f"{path.stem}.{number}{path.suffix}" for number in count(1))
+        return next(name for name in names if not name.exists())
 
     def _path(self, bot: str) -> Path:
         return self.folder / RESULTS_FOLDER / f"{bot}.json"
 
 
 def write_json(path: Path, value: Any) -> None:
+    _write_whole(path, json.dumps(value, default=vars, allow_nan=False).encode("ascii"))
+
+
+def _write_whole(path: Path, data: bytes) -> None:
     """The file is whole at every moment, whenever the writer is stopped."""
     draft = path.with_name(f".{path.name}.new")
-    draft.write_text(json.dumps(value, default=vars, allow_nan=False), encoding="ascii")
+    draft.write_bytes(data)
     draft.replace(path)
 
 

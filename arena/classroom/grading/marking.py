@@ -17,6 +17,8 @@ from arena.text import count, listing
 from tournaments.student_t import t_975
 
 UNFINISHED = "Grading stopped before this was measured."
+NO_BOT = "There was no bot to run."
+NOT_YET = "This has not been marked yet."
 
 
 @dataclass(frozen=True)
@@ -29,21 +31,49 @@ class Mark:
     interval: tuple[float, float] | None = None
     wanted: Sequence[Block] = ()
     """What must be played before this mark is final."""
+    all_forfeited: bool = False
+    awarded: float | None = None
+    """Points that follow from no share: the teacher's, or those of a rank."""
+    by_teacher: bool = False
+    pending: bool = False
+    """It waits for the teacher or for a tournament, and meanwhile has no points."""
+    doubt: str = ""
+    """For the teacher only: it may name classmates."""
 
     @property
     def points(self) -> float:
+        if self.awarded is not None:
+            return self.awarded
         return 0.0 if self.share is None else self.criterion.points_for(self.share)
 
     @property
+    def extra_credit(self) -> float:
+        within = 0 if self.criterion.extra_credit else self.criterion.points
+        return max(0.0, self.points - within)
+
+    @property
     def passed(self) -> bool:
+        if self.awarded is not None:
+            return self.awarded >= self.criterion.points
         return self.share is not None and self.criterion.is_met_by(self.share)
 
     @property
     def too_near(self) -> bool:
         """Whether other deals might well have put it on the other side of `at_least`."""
-        return bool(
-            self.interval and self.interval[0] < self.criterion.at_least <= self.interval[1]
-        )
+        if self.interval is None or self.all_forfeited or self.by_teacher:
+            return False
+        return self.interval[0] < self.criterion.at_least <= self.interval[1]
+
+
+@dataclass(frozen=True)
+class Change:
+    """A step from the rubric's total to the final mark."""
+
+    kind: str
+    """`late`, `change`, `set` or `floor`."""
+    title: str
+    points: float
+    reason: str = ""
 
 
 @dataclass(frozen=True)
@@ -54,10 +84,32 @@ class Grade:
     matches: dict[str, list[Played]] = field(default_factory=dict)
     """Those that every student plays, by what `against` says."""
     opponent_faults: int = 0
+    changes: Sequence[Change] = ()
+    called_late: bool | None = None
+    """The teacher's word, which overrules the platform's."""
+    doubts: Sequence[str] = ()
+
+    @property
+    def rubric_points(self) -> float:
+        return round(sum(mark.points for mark in self.marks), 2)
 
     @property
     def points(self) -> float:
-        return round(sum(mark.points for mark in self.marks), 2)
+        """The final mark."""
+        return round(self.rubric_points + sum(change.points for change in self.changes), 2) + 0.0
+
+    @property
+    def late(self) -> bool:
+        return self.entrant.late if self.called_late is None else self.called_late
+
+    @property
+    def unmarked(self) -> list[Mark]:
+        """What the final mark still lacks. One that the teacher has set lacks nothing."""
+        is_set = any(change.kind == "set" for change in self.changes)
+        return [mark for mark in self.marks if mark.pending and not is_set]
+
+    def changed(self, change: Change) -> "Grade":
+        return replace(self, changes=[*self.changes, change])
 
     @property
     def wanted(self) -> list[Block]:
@@ -85,8 +137,14 @@ def grade_of(
     assignment: Assignment, opponents: Opponents, entrant: Entrant, evidence: Evidence | None
 ) -> Grade:
     if evidence is None:
-        return Grade(entrant, [Mark(c, "There was no bot to run.") for c in assignment.rubric])
+        return Grade(entrant, [_unmeasured(criterion) for criterion in assignment.rubric])
     return _Marker(assignment, opponents, evidence).grade(entrant)
+
+
+def _unmeasured(criterion: Criterion) -> Mark:
+    if criterion.kind.is_measured:
+        return Mark(criterion, NO_BOT)
+    return Mark(criterion, NOT_YET, pending=True)
 
 
 class _Marker:
@@ -113,6 +171,8 @@ class _Marker:
         return played, [block for block in blocks if block not in found]
 
     def _mark(self, criterion: Criterion) -> Mark:
+        if not criterion.kind.is_measured:
+            return _unmeasured(criterion)
         if criterion.kind is Kind.COMPLIANCE:
             return _compliance(criterion, self._evidence.checks)
         if criterion.against:
@@ -126,19 +186,21 @@ class _Marker:
         if against not in self._opponents:
             return Mark(criterion, "Left out, as this opponent is not here.")
         mark, by_set = Mark(criterion, UNFINISHED), defaultdict(list)
+        forfeited = True
         for sets in stages(self._assignment.sets, self._assignment.max_sets):
             played, wanted = self._look(against, sets)
             if wanted:
                 return replace(mark, wanted=wanted)
             for match in played:
                 by_set[match.set].append(match.score)
+                forfeited &= bool(match.faults) and not match.score
             scores = [fmean(rotations) for rotations in by_set.values()]
             share, (low, high) = fmean(scores), interval_of(scores)
             finding = (
                 f"It scored {percent(share)} in {count(len(scores), 'set')} "
                 f"(95% interval: {percent(low)} to {percent(high)})."
             )
-            mark = Mark(criterion, finding, share, len(scores), (low, high))
+            mark = Mark(criterion, finding, share, len(scores), (low, high), (), forfeited)
             if not mark.too_near and criterion.points_for(low) == criterion.points_for(high):
                 break
         return mark

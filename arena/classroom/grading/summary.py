@@ -6,22 +6,24 @@ from pathlib import Path
 
 from arena.classroom.gradebook.filling import Filled
 from arena.classroom.grading.assignment import Assignment
-from arena.classroom.grading.marking import Grade, Mark
+from arena.classroom.grading.marking import Change, Grade, Mark
 from arena.json_form import JsonForm
 from arena.referee.seat import FaultKind
 from arena.text import count
 
 # How a fault's reason says that a compiler or a runtime is not there.
 MACHINE_LACKS = "could not be run, as "
-OF_THE_ENTRANT = ("bot", "id", "name", "late", "verdict", "reason", "same_as", "untouched_starter")
+OF_THE_ENTRANT = ("bot", "id", "name", "verdict", "reason", "same_as", "untouched_starter")
 
 
 @dataclass(frozen=True)
 class CheckResult:
     check: str
     title: str
-    points: float
+    points: float | None
+    """None until it is marked."""
     out_of: float
+    extra_credit: bool
     share: float | None
     low: float | None
     high: float | None
@@ -41,6 +43,9 @@ class StudentResult:
     same_as: Sequence[str]
     untouched_starter: bool
     points: float
+    rubric_points: float
+    adjustments: Sequence[Change]
+    unmarked: Sequence[str]
     flags: Sequence[str]
     checks: Sequence[CheckResult]
     feedback: Path
@@ -77,7 +82,11 @@ class GradingSummary(JsonForm):
 def student_result(grade: Grade, feedback: Path) -> StudentResult:
     return StudentResult(
         **{name: getattr(grade.entrant, name) for name in OF_THE_ENTRANT},
+        late=grade.late,
         points=grade.points,
+        rubric_points=grade.rubric_points,
+        adjustments=grade.changes,
+        unmarked=[mark.criterion.title for mark in grade.unmarked],
         flags=flags_of(grade),
         checks=[_check_result(mark) for mark in grade.marks],
         feedback=feedback,
@@ -102,6 +111,8 @@ def flags_of(grade: Grade) -> list[str]:
         for mark in grade.marks
         if mark.too_near
     ]
+    flags += [f"{mark.criterion.title}: {mark.doubt}" for mark in grade.marks if mark.doubt]
+    flags += grade.doubts
     if grade.opponent_faults:
         flags.append(f"Its opponents had {count(grade.opponent_faults, 'fault')}, in its favour.")
     reasons = [check.detail for check in grade.checks if check.passed is False]
@@ -121,8 +132,9 @@ def _check_result(mark: Mark) -> CheckResult:
     return CheckResult(
         check=mark.criterion.kind.value,
         title=mark.criterion.title,
-        points=mark.points,
+        points=None if mark.pending else mark.points,
         out_of=mark.criterion.points,
+        extra_credit=mark.criterion.extra_credit,
         share=mark.share,
         low=low,
         high=high,

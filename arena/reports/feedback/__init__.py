@@ -1,14 +1,20 @@
 """A private folder of pages for each student: the grade, what failed, logs and replays."""
 
 import hashlib
+import re
 from pathlib import Path
 
 from arena import __version__
 from arena.classroom.grading.assignment import Assignment
 from arena.classroom.grading.marking import Grade
-from arena.reports.findings import TOO_NEAR, Exhibit, exhibits, points, requirement
+from arena.classroom.grading.rubric import points
+from arena.reports import findings
+from arena.reports.findings import Exhibit, exhibits
 from arena.reports.web.pages import environment
-from arena.reports.web.replay_page import replay_page
+from arena.reports.web.replay_page import set_page
+from arena.spelling import call, spelled_as_flags
+
+BACKTICKED = re.compile(r"`([^`\n]+)`")
 
 
 def write_feedback(assignment: Assignment, grade: Grade, out: Path) -> Path:
@@ -22,32 +28,46 @@ def write_feedback(assignment: Assignment, grade: Grade, out: Path) -> Path:
             path.unlink()
     for name, exhibit in replays.items():
         if not (page.parent / name).exists():  # they are slow to make, and named by content
-            _write(page.parent / name, replay_page(game, exhibit.record))
+            _write(
+                page.parent / name, set_page(game, {"": exhibit.record}, "", label=exhibit.label)
+            )
     template = environment(Path(__file__).parent).get_template("feedback.html")
     # Named values only: the entrant itself knows who handed in the same work.
     text = template.render(
         title=assignment.title,
         game=game.name,
         name=entrant.name,
-        late=entrant.late,
+        late=grade.late,
         reason=entrant.reason,
         notes=entrant.notes,
         total=grade.points,
         out_of=assignment.out_of,
-        marks=grade.marks,
+        marks=[(mark, findings.explanation(mark, grade)) for mark in grade.marks],
+        rubric_points=grade.rubric_points,
+        changes=grade.changes,
+        unmarked=[mark.criterion.title for mark in grade.unmarked],
         checks=grade.checks,
         faults=[exhibit for exhibit in shown if exhibit.fault],
         replays=replays,
         points=points,
-        requirement=requirement,
-        too_near=TOO_NEAR,
+        signed=findings.signed,
+        worth=findings.worth,
+        requirement=findings.requirement,
+        around_code=BACKTICKED.split,
+        command=_command_to_try_again(assignment),
     )
     _write(page, text)
     return page
 
 
+def _command_to_try_again(assignment: Assignment) -> str:
+    with spelled_as_flags():  # students use the command, whatever their teacher does
+        return call("grade", assignment.path.name, "mybot.py")
+
+
 def _file_of(exhibit: Exhibit) -> str:
-    mark = hashlib.sha256(f"{__version__} {exhibit.match.packed}".encode()).hexdigest()
+    content = f"{__version__} {exhibit.label} {exhibit.match.packed}"
+    mark = hashlib.sha256(content.encode()).hexdigest()
     return f"replay-{mark[:10]}.html"
 
 

@@ -35,10 +35,12 @@ def set_page(
     output_of: Collection[str] | None = None,
     site: str | None = None,
     seat_names: Sequence[str] | None = None,
+    label: str = "",
 ) -> str:
     """The rotations of a set by their names, of which `first` is on show as the page opens.
 
     One without a record is only named. `site` is the address of the site that the page is in.
+    `label` is what the feedback page beside it calls it.
     """
     matches = [
         {"name": name}
@@ -50,6 +52,7 @@ def set_page(
         "layout": display_of(game).layout,
         "lowestWins": game.lowest_wins,
         "first": first,
+        "label": label,
         "matches": matches,
     }
     shown = next(match for match in matches if match["name"] == first)
