@@ -93,6 +93,8 @@ def grade(
             if candidates:
                 _complete(grader, task.settings, whom, out, given, reporter)
             grades = final.of(grader.grades())
+            for doubt in (doubt for each in grades for doubt in each.doubts):
+                reporter.warn(doubt)
             if given.path("adjust"):
                 folder.keep_adjustments(final.adjustments.as_csv(task))
             students = [student_result(each, write_feedback(task, each, out)) for each in grades]
@@ -170,9 +172,7 @@ def _warn_of_moodles_maximum(grades: Sequence[Grade], out_of: float, reporter: R
     if over := [
         g.entrant.bot for g in grades if g.entrant.platform == MOODLE and g.points > out_of
     ]:
-        reporter.warn(
-            f"Moodle's upload skips a mark above the maximum, so enter these by hand: {some_of(over)}."
-        )
+        reporter.warn(f"Moodle's upload will skip the marks above its maximum: {some_of(over)}.")
 
 
 def _complete(

@@ -130,6 +130,7 @@ def test_a_number_that_may_have_lost_its_plus_is_flagged(adjusted):
         ("4001,21,why", "line 2: the mark would be 21, past the maximum of 20"),
         ("4001,+3,why", "line 2: for student01-4001, the mark would be 21, past the maximum"),
         ("4001,+1,why,,,yes\n4001,+2.5,other", "line 3: for student01-4001, the mark would be"),
+        ("4001,1,why,,,yes", "line 2: this 1 may have lost its plus"),
         ("4001,6,,Report", "line 2: the mark would be 6, past the maximum of 5"),
         ("4001,+1,,Report", "line 2: an item's points are set"),
         ("4001,1,,Reprt", "line 2: the rubric has no item 'Reprt'. Did you mean 'Report'?"),

@@ -1,5 +1,4 @@
 import shutil
-from pathlib import Path
 
 import pytest
 from assignments import REPORT, assignment, rank
@@ -9,7 +8,9 @@ from downloads import CODE
 import arena
 
 pytestmark = pytest.mark.slow
-BOTS = {"ann": "captures", "bo": "first", "cy": "first", "di": "crashes"}
+SHY = CODE["captures"].replace("max(", "min(")
+RANDOM = "def move(turn):\n    return turn.random.choice(turn.legal)\n"
+BOTS = {"ann": CODE["captures"], "bo": RANDOM, "cy": RANDOM, "di": SHY}
 PLAY = {"options": {"deals": 1}, "seed": "s", "sandbox": "off", "jobs": 1}
 
 
@@ -17,8 +18,9 @@ PLAY = {"options": {"deals": 1}, "seed": "s", "sandbox": "off", "jobs": 1}
 def played(tmp_path_factory):
     """Ann is clearly the best student and Di the worst. Bo and Cy play alike."""
     top = tmp_path_factory.mktemp("ranks")
-    bots = [write(top / f"bots/{name}.py", f"# {name}\n{CODE[how]}") for name, how in BOTS.items()]
-    arena.run("seep", [*bots, "greedy"], sets=20, out=top / "final", **PLAY)
+    bots = [write(top / f"bots/{name}.py", f"# {name}\n{code}") for name, code in BOTS.items()]
+    bots[-1] = f"nickname={bots[-1]}"
+    arena.run("seep", [*bots, "random"], sets=30, out=top / "final", **PLAY)
     return top
 
 
@@ -58,8 +60,7 @@ def test_other_files_and_absent_bots_wait_for_the_teacher():
     assignment(rank("by_rank = [4]"))
     write("bots/ann.py", CODE["first"])
     write("bots/ed.py", "# late\n" + CODE["first"])
-    Path("bots/di.py").rename("bots/renamed.py")
-    assert marks() == {"ann": None, "bo": 0, "cy": 0, "ed": None, "renamed": 0}
+    assert marks() == {"ann": None, "bo": 0, "cy": 0, "di": 0, "ed": None}
     assert "other files than those graded" in students()["ann"].flags[0]
     write("marks.csv", "student,points,reason,item\nann,3,Agreed,Place in the tournament\n")
     assert marks(adjust="marks.csv")["ann"] == 3
@@ -83,11 +84,22 @@ def test_before_the_tournament_the_item_is_unmarked():
     assert set(marks().values()) == {None}
 
 
-def test_those_who_go_out_of_a_knockout_together_share_the_points():
+def test_those_who_tie_share_the_points_of_their_places():
     shutil.rmtree("final")
-    arena.run("seep", "bots/*.py", sets=4, pairing="knockout", out="final", **PLAY)
-    assignment(rank("by_rank = [4, 3, 2, 1]"))
-    assert sorted(marks().values()) == [1.5, 1.5, 3, 4]
+    twins = [write(f"bots/{name}.py", f"# {name}\n{CODE['first']}") for name in ("bo", "cy")]
+    arena.run("seep", twins, sets=2, out="final", **PLAY)
+    assignment(rank("by_rank = [4, 1]"))
+    assert marks() == {"ann": None, "bo": 2.5, "cy": 2.5, "di": None}
+    assert "does not separate it from cy" in students()["bo"].flags[0]
+
+
+def test_a_knockout_gives_the_places_of_its_table():
+    shutil.rmtree("final")
+    run = arena.run("seep", "bots/*.py", sets=2, pairing="knockout", out="final", **PLAY)
+    assignment(rank("by_rank = [4, 3]"))
+    graded = students()
+    assert [graded[row.bot].points for row in run.standings] == [4, 3, 0, 0]
+    assert graded[run.standings[0].bot].flags  # two sets show little
 
 
 def test_a_run_that_cannot_serve_is_refused(refused):

@@ -158,6 +158,9 @@ class _Reader:
                 )
         elif not row.reason:
             return "it has no reason. Add one, which the student will read."
+        elif row.extra_credit and row.way is Way.BARE and row.points <= self._assignment.out_of:
+            mark = points(row.points)
+            return f"this {mark} may have lost its plus. Write 'add {mark}' or 'set {mark}'."
         if not row.changes_total and row.points > most and not row.extra_credit:
             return past_maximum(row.points, most)
         return ""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from arena.classroom.grading.adjustments import Adjustments, Row, Way, past_maximum, refuse
 from arena.classroom.grading.assignment import Assignment
-from arena.classroom.grading.marking import Change, Grade, Mark
+from arena.classroom.grading.marking import NOT_YET, Change, Grade, Mark
 from arena.classroom.grading.rubric import Kind, percent, points
 from arena.errors import InputError
 from arena.spelling import argument
@@ -29,13 +29,14 @@ class FinalMarks:
 
     def require_all_marked(self, measured: Sequence[Grade]) -> None:
         """A gradebook would take what is not marked as 0. This needs no match to be played."""
-        waiting: dict[str, list[str]] = {}
+        waiting: dict[tuple[str, str], list[str]] = {}
         for grade in map(self._final, measured):
             for mark in grade.unmarked:
-                waiting.setdefault(mark.criterion.title, []).append(grade.entrant.bot)
+                why = "" if mark.finding == NOT_YET else f" {mark.finding}"
+                waiting.setdefault((mark.criterion.title, why), []).append(grade.entrant.bot)
         lines = [
-            f"'{title}' is not marked for {count(len(bots), 'student')}: {some_of(bots)}."
-            for title, bots in waiting.items()
+            f"'{title}' is not marked for {count(len(bots), 'student')}: {some_of(bots)}.{why}"
+            for (title, why), bots in waiting.items()
         ]
         if lines:
             cure = (
