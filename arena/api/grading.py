@@ -151,7 +151,8 @@ def _final_marks(
             raise InputError(f"{error} {cure}") from None
         if adjustments.rows:
             reporter.say(f"The adjustments in {kept} apply.")
-    if task.late_rule and any(candidate.entrant.platform == MOODLE for candidate in candidates):
+    says_late = any(row.late is not None for rows in adjustments.rows.values() for row in rows)
+    if task.late_rule and not says_late and any(c.entrant.platform == MOODLE for c in candidates):
         reporter.warn(
             "Moodle's download does not say who was late. "
             f"Say so in the column late of {argument('adjust', 'FILE.csv')}."

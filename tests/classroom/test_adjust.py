@@ -218,3 +218,12 @@ def test_a_reason_stays_text(adjusted, in_process):
     assert "=1+1 <code>&lt;b&gt;</code>\\x1b[2J" in student.feedback.read_text()
     assert ",'=1+1" in Path("grades/adjustments-kept.csv").read_text()
     assert "\x1b" not in in_process("grade", "a.toml", "class", "--out", "grades")[1].out
+
+
+def test_what_moodle_cannot_tell_or_take_is_pointed_out(here):
+    gradebook, said = imported(here, moodle, SOME[:1]), []
+    assignment(REPORT, "[late]\npoints_off = 1")
+    write("more.csv", "student,points,reason,Extra Credit\n4001,6,Outstanding,yes\n")
+    arena.grade("a.toml", "class", adjust="more.csv", gradebook=gradebook, progress=said.append)
+    assert "does not say who was late" in str(said[0])
+    assert "skip the marks above its maximum: student-01-4001" in str(said[-1])

@@ -1,9 +1,10 @@
+import csv
 import shutil
 
 import pytest
 from assignments import REPORT, assignment, rank
 from commanding import write
-from downloads import CODE
+from downloads import CLASS, CODE, canvas
 
 import arena
 
@@ -117,3 +118,17 @@ def test_a_run_that_cannot_serve_is_refused(refused):
     with pytest.raises(KeyboardInterrupt):
         arena.run("seep", "bots/*.py", sets=200, out="final", progress=stop, **PLAY)
     assert "final is not finished" in refused("grade", "a.toml", "bots")
+
+
+def test_an_imported_class_reaches_the_gradebook_only_with_the_files_that_played(here, in_process):
+    shutil.rmtree("final")
+    download, gradebook = canvas(here, [CLASS[0], CLASS[6], CLASS[18]])  # the last is broken
+    in_process("import", download, "--out", "class")
+    arena.run("seep", "class/*", sets=6, out="final", **PLAY)
+    assignment(rank())
+    filled = arena.grade("a.toml", "class", gradebook=gradebook).gradebook.file.read_text()
+    cells = {row[1]: row[6] for row in csv.reader(filled.splitlines())}
+    assert [cells[id] for id in ("4001", "4007", "4019")] == ["20.00", "0.00", "0.00"]
+    write("class/student01-4001/bot.py", CODE["first"])
+    with pytest.raises(arena.InputError, match=r"student01-4001\. .* other files"):
+        arena.grade("a.toml", "class", gradebook=gradebook)

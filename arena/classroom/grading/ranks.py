@@ -69,9 +69,9 @@ class _Tournament:
         by_name = {row.bot: row.rank for row in self.summary.standings}
         ranks = {who: rank for who, bot in self.bots.items() if (rank := by_name.get(bot.name))}
         places = {}
-        for student, own in ranks.items():
-            above = sum(rank < own for rank in ranks.values())
-            places[student] = range(above + 1, 1 + sum(rank <= own for rank in ranks.values()))
+        for student, rank in ranks.items():
+            above = sum(other < rank for other in ranks.values())
+            places[student] = range(above + 1, 1 + sum(other <= rank for other in ranks.values()))
         worth = {
             student: [self.criterion.points_at(place, len(ranks)) for place in own]
             for student, own in places.items()
