@@ -28,6 +28,12 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{ending}"
 
 
+def abridged(words: Sequence[str], most: int) -> str:
+    """'a, b and 7 others'."""
+    others = len(words) - most
+    return listing([*words[:most], *[count(others, "other")] * (others > 0)])
+
+
 def listing(words: Sequence[str], joiner: str = "and") -> str:
     """'a', 'a and b', 'a, b and c'."""
     if len(words) < 2:

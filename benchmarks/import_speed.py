@@ -72,13 +72,13 @@ def main() -> None:
         download, out = Path(scratch, "submissions.zip"), Path(scratch, "class")
         with zipfile.ZipFile(download, "w") as archive:
             for n, files in enumerate(works):
-                archive.writestr(f"student_{n}_{90000 + n}_bot.zip", zipped(files))
+                archive.writestr(f"student_{4000 + n}_{90000 + n}_bot.zip", zipped(files))
         command = [sys.executable, "-m", "arena", "import", download, "--out", out, "--format=json"]
         for label in ("first import", "second import"):
             start = time.perf_counter()
             printed = json.loads(subprocess.check_output(command))
             seconds = time.perf_counter() - start
-            ids = {entrant["bot"]: int(entrant["id"]) for entrant in printed["entrants"]}
+            ids = {entrant["bot"]: int(entrant["id"]) - 4000 for entrant in printed["entrants"]}
             listed = {tuple(sorted(ids[b] for b in pair["bots"])) for pair in printed["similar"]}
             print(
                 f"{label}: {printed['ready']} ready in {seconds:.1f} s; {len(listed & copied)} "

@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,7 +19,7 @@ from arena.intake.kinds import CODE_SUFFIXES, HEADER_SUFFIXES, is_test, suffix_o
 from arena.intake.lexing import LEXERS, MOST_LEXED
 from arena.intake.members import Files, read_folder
 from arena.intake.phrases import LENGTH, Hashes, Phrases, phrases_of
-from arena.intake.reader import Reader, apart
+from arena.intake.reader import Reader, apart, read_each
 from arena.intake.roster import Entrant
 from arena.intake.verdicts import NotReadyError
 
@@ -46,6 +46,7 @@ class Work:
     sources: dict[str, str]
     phrases: Phrases
     """Its own: those of no starter, and not common property."""
+    is_whole: bool
 
 
 @dataclass(frozen=True)
@@ -92,25 +93,24 @@ class Likeness:
 
 def find_near_copies(folder: Path, entrants: Sequence[Entrant], starter: Files) -> Likeness:
     given = frozenset[bytes]().union(fingerprint(starter), *built_in_starters())
-    works, not_compared = [], []
-    with closing(Reader()) as reader:
-        for entrant in entrants:
-            if entrant.folder is None:
-                continue
-            try:
-                sources, is_whole = _sources(read_folder(folder / entrant.folder), given)
-                with reader.submission():
-                    works.append(Work(entrant, sources, apart(phrases_of, sources)))
-            except (NotReadyError, OSError):
-                is_whole = False
-            if not is_whole:
-                not_compared.append(entrant.bot)
+    unpacked = [entrant for entrant in entrants if entrant.folder]
+    works = read_each(partial(_work_of, folder, given), unpacked)
+    not_compared = [work.entrant.bot for work in works if not work.is_whole]
     if len(works) < 2:
         return Likeness([], [])
     known = np.concatenate([_common_property(works), *_starters_phrases(works, starter)])
-    works = [Work(w.entrant, w.sources, w.phrases.without(known)) for w in works]
+    works = [replace(work, phrases=work.phrases.without(known)) for work in works]
     pairs = sorted(_alike(works), key=lambda pair: (-pair.share, pair.bots))
     return Likeness(pairs, not_compared)
+
+
+def _work_of(folder: Path, given: Fingerprint, entrant: Entrant, reader: Reader) -> Work:
+    try:
+        sources, is_whole = _sources(read_folder(folder / f"{entrant.folder}"), given)
+        with reader.submission():
+            return Work(entrant, sources, apart(phrases_of, sources), is_whole)
+    except (NotReadyError, OSError):
+        return Work(entrant, {}, phrases_of({}), False)
 
 
 def _sources(files: Files, given: Fingerprint = frozenset()) -> tuple[dict[str, str], bool]:

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from arena.hosting.python_source import is_function_bot
 from arena.intake.kinds import base_of
-from arena.intake.limits import MOST_COMPILED_BYTES
 from arena.intake.lexing import bare_code, uses
+from arena.intake.limits import MOST_COMPILED_BYTES
 from arena.intake.members import quoted
 from arena.intake.verdicts import NotReadyError, Verdict
 from arena.text import shorten

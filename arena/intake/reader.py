@@ -9,16 +9,22 @@ import pickle
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing, contextmanager, suppress
 from contextvars import ContextVar
+from queue import SimpleQueue
 from typing import Any, TypeVar
 
 from arena.errors import ArenaError, InputError
+from arena.execution.cores import usable_cores
 from arena.intake.limits import MIB, READING_BYTES, READING_SECONDS, too_much
 from arena.intake.verdicts import NotReadyError, Verdict
 
+S = TypeVar("S")
 T = TypeVar("T")
+MOST_READERS = 4
+ITEMS_FOR_A_READER = 20
 
 _current: ContextVar["Reader | None"] = ContextVar("reader", default=None)
 
@@ -89,6 +95,24 @@ class Reader:
         except (EOFError, OSError, pickle.UnpicklingError) as error:
             raise ArenaError(f"the process that reads submissions did not start: {error}") from None
         return process
+
+
+def read_each(read: Callable[[S, Reader], T], items: Sequence[S]) -> list[T]:
+    """With a reader to a core, if there is enough to read to pay for starting them."""
+    how_many = min(len(usable_cores()), MOST_READERS, 1 + len(items) // ITEMS_FOR_A_READER)
+    idle = SimpleQueue[Reader]()
+
+    def with_a_reader(item: S) -> T:
+        reader = idle.get()
+        try:
+            return read(item, reader)
+        finally:
+            idle.put(reader)
+
+    with ExitStack() as readers, ThreadPoolExecutor(how_many) as threads:
+        for _ in range(how_many):
+            idle.put(readers.enter_context(closing(Reader())))
+        return list(threads.map(with_a_reader, items))
 
 
 def _unreadable(why: str) -> NotReadyError:

@@ -21,6 +21,7 @@ from arena.intake.lexing import without_comments
 from arena.intake.limits import MOST_NESTING, Budget, too_much
 from arena.intake.members import File, Files, quoted, read_members
 from arena.intake.platforms import CANVAS
+from arena.intake.reader import apart
 from arena.intake.saved_text import mended_text
 from arena.intake.verdicts import NotReadyError, Verdict
 
@@ -86,7 +87,7 @@ def _code_that_names(marked: list[str], files: Files) -> str:
         if any(_is_named(one, text) for one in marked):
             if len(text) <= room:
                 room -= len(text)
-                text = without_comments(plain, text)
+                text = apart(without_comments, plain, text)
             texts.append(text)
     return "\n".join(texts)
 

@@ -14,7 +14,7 @@ from arena.intake.near_copies import Likeness
 from arena.intake.roster import NOT_READY_FOLDER, Entrant
 from arena.reports import near_copies
 from arena.reports.formats import escaped, grid, print_csv, print_json
-from arena.text import count, listing, shorten
+from arena.text import abridged, count, listing, shorten
 
 FIELDS = (
     *("id", "name", "platform", "late", "verdict", "reason", "notes", "bot", "folder"),
@@ -119,15 +119,10 @@ def _likeness_lines(likeness: Likeness, out: Path) -> list[str]:
         lines.append(f"These are leads. Read them side by side in {out / near_copies.INDEX}")
     if likeness.not_compared:
         lines.append(
-            f"Some code of {_some_of(likeness.not_compared)} was not compared: it is too long, "
-            "or in a language that the arena does not read."
+            f"Some code of {abridged(likeness.not_compared, MOST_BOTS_NAMED)} was not compared: "
+            "it is too long, or in a language that the arena does not read."
         )
     return lines
-
-
-def _some_of(bots: Sequence[str]) -> str:
-    others = len(bots) - MOST_BOTS_NAMED
-    return listing([*bots[:MOST_BOTS_NAMED], *[count(others, "other")] * (others > 0)])
 
 
 def copy_notes(entrant: Entrant) -> list[str]:
@@ -136,7 +131,7 @@ def copy_notes(entrant: Entrant) -> list[str]:
     if entrant.untouched_starter:
         notes.append("It is the starter, untouched.")
     if entrant.same_as:
-        notes.append(f"It is byte-identical to {_some_of(entrant.same_as)}.")
+        notes.append(f"It is byte-identical to {abridged(entrant.same_as, MOST_BOTS_NAMED)}.")
     if entrant.edited:
         notes.append("Its folder was edited by hand, and is kept so.")
     return notes

@@ -197,10 +197,6 @@ def test_the_worked_assignment_is_sound():
         ((CLOCK, "[gradescope]\napt = ['a; b']"), "a list of packages"),
         ((), "no check has points"),
         ((CLOCK, "extra_credit = true"), "no check has points, but for extra credit"),
-        (
-            (CLOCK, "[gradescope]\nminutes = 600"),
-            "line 13: minutes must be a number from 0.01 to 40",
-        ),
         ((CLOCK, "[late]\nshare_off = 10"), "line 13: share_off is a share from 0 to 1"),
         ((CLOCK, "[late]\npoints = 1"), "Did you mean 'points_off'?"),
         ((CLOCK, "[late]\nshare_off = 0.1\npoints_off = 1"), "line 14: [late] takes one line"),
@@ -240,3 +236,10 @@ def test_a_mistake_in_the_command_costs_nothing(here, refused, words, message):
     before = {path: path.is_file() and path.read_bytes() for path in here.rglob("*")}
     assert message in refused("grade", "a.toml", *words)
     assert {path: path.is_file() and path.read_bytes() for path in here.rglob("*")} == before
+
+
+def test_too_long_a_timeout_stops_the_autograder_only(here, refused):
+    assignment(REPORT, CLOCK, "[gradescope]\nminutes = 600")
+    said = refused("grade", "a.toml", "--gradescope", "a.zip")
+    assert "line 17: Gradescope allows at most 40 minutes" in said
+    assert read_assignment(here / "a.toml").autograder.minutes == 600

@@ -77,7 +77,7 @@ def attempts(here):
             "environment": f"open('/proc/{sleeper.pid}/environ').read()",
             "limits": f"import resource; resource.prlimit({sleeper.pid}, resource.RLIMIT_CORE)",
             "samples": "import sample_bots.random.bot",
-            "uncounted memory": "os.memfd_create('x')",
+            "uncounted memory": "import ctypes; os.close(ctypes.CDLL(None).memfd_create(b'x', 0))",
         }
         if landlock.version() >= landlock.SOCKETS_SINCE:
             found["unix socket"] = f"connect(socket.AF_UNIX, {names[0]!r})"

@@ -231,7 +231,7 @@ for line in sys.stdin:
         ("""json.dumps({"type": "move", "move": 0.0, "note": "\\ud83d"})""", None, ""),
         ("""'{"type": "move", "move": NaN}'""", "illegal", "the move nan"),
         ("'thinking...'", "protocol", "print to standard error"),
-        ("'[' * 5000", "protocol", "16 levels"),
+        ("'[' * 5000 + ']' * 5000", "protocol", "16 levels"),
         ("'x' * 5_000_000", "protocol", "more than 65,536 bytes"),
         ("time.sleep(20)", "timeout", "within 1,000 ms"),
         ("sys.exit(4)", "crash", "status 4"),

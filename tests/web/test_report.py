@@ -148,9 +148,11 @@ def test_a_failed_update_leaves_the_earlier_report(run, report, refused):
 
 
 def test_replays_stop_at_their_limit_and_no_link_is_left_dead(run, command, monkeypatch):
-    monkeypatch.setattr(replays, "MOST_BYTES", 30_000)
+    command("report", run, "--out", SITE)
+    half = sum(path.stat().st_size for path in SITE.glob("replays/*")) // 2
+    monkeypatch.setattr(replays, "MOST_BYTES", half)
     assert "leaves out" in command("report", run, "--out", SITE).err
-    assert 0 < sum(path.stat().st_size for path in SITE.glob("replays/*")) <= 30_000
+    assert 0 < sum(path.stat().st_size for path in SITE.glob("replays/*")) <= half
     for path in SITE.rglob("*.html"):
         for address in re.findall(r'(?:href|src)="(?!data:)([^"#]+)', path.read_text()):
             assert (path.parent / address).is_file()

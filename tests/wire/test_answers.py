@@ -12,7 +12,7 @@ import arena
 from arena.referee import referee
 
 TWICE = """
-    import json, sys, time
+    import json, os, sys, time
     def send(**message): print(json.dumps(message), flush=True)
     send(type="hello", protocol=1)
     owed = []
@@ -25,7 +25,7 @@ TWICE = """
         owed += [answer] * (2 if message.get("turn_id") == 3 else 1)
         {sending}
 """
-AT_ONCE = "print(*map(json.dumps, owed), sep='\\n', flush=True); owed.clear()"
+AT_ONCE = "os.write(1, ''.join(json.dumps(a) + '\\n' for a in owed).encode()); owed.clear()"
 # It never writes ahead, so only the number or the end of the match can show it.
 ONE_BEHIND = "[send(**owed.pop(0)) for _ in owed[: 2 if message['type'] == 'end' else 1]]"
 ENDLESS = """

@@ -12,6 +12,7 @@ from arena.classroom.grading.assignment import Assignment
 from arena.classroom.grading.entrants import Candidate, Warn
 from arena.classroom.grading.marking import Grade
 from arena.errors import InputError
+from arena.files import write_file
 from arena.intake.commands import some_of
 from arena.intake.platforms import NO_PLATFORM
 from arena.spelling import argument
@@ -53,5 +54,5 @@ def hand_back(
     endings = (f"-{number}" if number > 1 else "" for number in count(1))
     paths = (folder / f"{gradebook.path.stem}-filled{ending}.csv" for ending in endings)
     path = next(path for path in paths if not path.exists() or path.read_bytes() == filled.data)
-    path.write_bytes(filled.data)
+    write_file(path, filled.data)
     return path, filled

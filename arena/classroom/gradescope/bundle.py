@@ -27,6 +27,7 @@ SCRIPTS = ("setup.sh", "run_autograder")
 MARK = b"An autograder written by arena grade"
 
 Contents = Iterator[tuple[str, Path | bytes]]
+MOST_MINUTES = 40
 
 
 def check_bundle(path: Path, assignment: Assignment, warn: Callable[[str], None]) -> None:
@@ -34,6 +35,11 @@ def check_bundle(path: Path, assignment: Assignment, warn: Callable[[str], None]
     if path.exists() and not _is_bundle(path):
         problem = f"{path} exists, and is no autograder"
         raise InputError(f"{argument('gradescope')}: {problem}. Name a new .zip.")
+    if assignment.autograder.minutes > MOST_MINUTES:
+        raise InputError(
+            f"{assignment.autograder.place_of_minutes}: Gradescope allows at most {MOST_MINUTES} "
+            "minutes. Write the timeout that you set there."
+        )
     source, confinement = assignment.settings.source, assignment.settings.confinement
     if source.code is None and not built_in(source.name) and not assignment.autograder.pip:
         raise InputError(

@@ -34,7 +34,7 @@ NOT_HERE = {
     "seed": "Students may see this file, so the seed is kept with the grades. Remove the line.",
 }
 GRADESCOPE_KEYS = (
-    Option("minutes", 10.0, "the autograder's timeout there", low=0.01, high=40),
+    Option("minutes", 10.0, "the autograder's timeout there", low=0.01, high=1440),
     Option("memory_mb", 768, "the memory of its container there", low=256),
     Option("apt", None, "Ubuntu packages to install", kind=list),
     Option("pip", None, "Python packages to install", kind=list),
@@ -49,6 +49,7 @@ class Autograder:
     memory_mb: int
     apt: tuple[str, ...]
     pip: tuple[str, ...]
+    place_of_minutes: str = ""
 
 
 @dataclass(frozen=True)
@@ -142,7 +143,8 @@ def _read_autograder(section: Mapping[str, Given]) -> Autograder:
     apt, pip = (_packages(key, others.pop(key, Given([], ""))) for key in ("apt", "pip"))
     values = defaults_of(GRADESCOPE_KEYS)
     values |= read_options(GRADESCOPE_KEYS, others, "a key of [gradescope]")
-    return Autograder(values["minutes"], values["memory_mb"], apt, pip)
+    place = section["minutes"].place if "minutes" in section else ""
+    return Autograder(values["minutes"], values["memory_mb"], apt, pip, place)
 
 
 def _packages(key: str, given: Given) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ from arena.classroom.grading.marking import NOT_YET, Change, Grade, Mark
 from arena.classroom.grading.rubric import Kind, percent, points
 from arena.errors import InputError
 from arena.spelling import argument
-from arena.text import count, listing
+from arena.text import abridged, count
 
 MOST_NAMED = 10
 PLAUSIBLE_BONUS = 0.5  # of the maximum
@@ -112,5 +112,4 @@ def _marked_by_teacher(mark: Mark, awarded: float, reason: str) -> Mark:
 
 
 def some_of(names: Sequence[str]) -> str:
-    others = len(names) - MOST_NAMED
-    return listing([*names[:MOST_NAMED], *[f"{others:,} more"] * (others > 0)])
+    return abridged(names, MOST_NAMED)

@@ -58,7 +58,7 @@ class GradesFolder:
     def keep_adjustments(self, data: bytes) -> None:
         path = self.folder / KEPT_ADJUSTMENTS
         if path.exists() and (before := path.read_bytes()) != data:
-            self._earlier(path).write_bytes(before)
+            write_file(self._earlier(path), before)
         _write_whole(path, data)
 
     def _earlier(self, path: Path) -> Path:
