@@ -48,6 +48,8 @@ def disguised(functions: list[str], chance: random.Random) -> list[str]:
     for function in chance.sample(functions, len(functions)):
         tree = ast.parse(function)
         for node in ast.walk(tree):
+            if isinstance(node, ast.Global | ast.Nonlocal):
+                node.names = [f"my_{name}" for name in node.names]
             for field in ("id", "arg", "attr", "name"):
                 if isinstance(name := getattr(node, field, None), str):
                     setattr(node, field, f"my_{name.replace('.', '_')}")
