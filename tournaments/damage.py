@@ -37,7 +37,8 @@ QUICK_RULES = {
         SELECT 1 FROM bots WHERE id NOT BETWEEN 1 AND {MOST_ID}
         OR length(digest) != 64 OR digest GLOB '*[^0-9a-f]*'""",
     "a table has an impossible id, stage or round": f"""
-        SELECT 1 FROM tables WHERE min(id, stage, round) < 1 OR max(id, stage, round) > {MOST_ID}""",
+        SELECT 1 FROM tables
+        WHERE min(id, stage, round) < 1 OR max(id, stage, round) > {MOST_ID}""",
     "a table's bots are not a JSON list": """
         SELECT 1 FROM tables WHERE CASE WHEN json_valid(bots) THEN json_array_length(bots) < 2
         ELSE 1 END""",
@@ -47,7 +48,8 @@ THOROUGH_RULES = {
         SELECT 1 FROM tables, json_each(tables.bots) AS seat LEFT JOIN bots ON bots.id = seat.value
         WHERE seat.type != 'integer' OR bots.id IS NULL OR (tables.active AND NOT bots.active)""",
     "the tables are not all of one size": """
-        SELECT 1 FROM (SELECT count(DISTINCT json_array_length(bots)) AS n FROM tables) WHERE n > 1""",
+        SELECT 1 FROM (SELECT count(DISTINCT json_array_length(bots)) AS n FROM tables)
+        WHERE n > 1""",
     "two bots in play have one name": """
         SELECT 1 FROM bots WHERE active GROUP BY name HAVING count(*) > 1""",
     "a result or a fault belongs to no match": f"""
@@ -56,7 +58,8 @@ THOROUGH_RULES = {
     "a match lacks its table, its seed or a result for each side": f"""
         SELECT 1 FROM matches LEFT JOIN results {SAME_MATCH} LEFT JOIN tables ON id = table_id
         GROUP BY table_id, set_number, rotation
-        HAVING count(side) IS NOT json_array_length(bots) OR seed_id NOT IN (SELECT id FROM seeds)""",
+        HAVING count(side) IS NOT json_array_length(bots)
+        OR seed_id NOT IN (SELECT id FROM seeds)""",
     "a result is of a bot that was not at its table": """
         SELECT 1 FROM results JOIN tables ON tables.id = table_id
         WHERE bot_id NOT IN (SELECT value FROM json_each(tables.bots))""",

@@ -9,7 +9,11 @@ from types import NoneType, UnionType
 from typing import Any, Union, get_args, get_origin, get_type_hints
 
 _fields = cache(get_type_hints)
-_parts = cache(lambda hint: (get_origin(hint) or hint, get_args(hint)))
+
+
+@cache
+def _parts(hint: Any) -> tuple[Any, tuple[Any, ...]]:
+    return get_origin(hint) or hint, get_args(hint)
 
 
 def require_shape(value: Any, hint: Any, name: str) -> None:

@@ -48,7 +48,7 @@ def read_match_rows(path: Path, bots: Sequence[str], scores: Sequence[str]) -> R
     if len(bots) != len(scores) or not 2 <= len(bots) <= MOST_SIDES or not all(columns):
         raise InputError(
             f"{argument('bots')} and {argument('scores')} each name one column for every side, "
-            f"2 to {MOST_SIDES}, as in: {arguments(bots='home,away', scores='home_goals,away_goals')}"
+            f"2 to {MOST_SIDES}, as in: {arguments(bots='home,away', scores='for,against')}"
         )
     if twice := next((name for name in columns if columns.count(name) > 1), None):
         raise InputError(f"The column {twice} is named twice. Give each bot and score its own.")

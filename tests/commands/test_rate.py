@@ -114,7 +114,8 @@ def test_names_that_differ_only_in_what_nobody_sees_are_one_bot(rated, pasted):
     assert [(row["bot"], row["wins"]) for row in rows] == [("big a", 2), ("b", 0)]
 
 
-GAMES = "Cup, May\nday;Home;Away team;for;against\n1;Zoë;b;10;9\n2;b;Zoë;2;2\n3;b;Zoë;0;-1\n4;Zoë;b;1,5;1\n"
+GAMES = "Cup, May\nday;Home;Away team;for;against\n"
+GAMES += "1;Zoë;b;10;9\n2;b;Zoë;2;2\n3;b;Zoë;0;-1\n4;Zoë;b;1,5;1\n"
 COLUMNS = ("--bots", "home, Away Team", "--scores", "for,against")
 
 
