@@ -4,6 +4,7 @@ import gzip
 import json
 import lzma
 import os
+import re
 import shutil
 import sqlite3
 import tomllib
@@ -15,7 +16,7 @@ import msgpack
 import pytest
 from commanding import FIRST_MOVE, ROOT
 from downloads import MANIFEST, tarred, zipped
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 from arena.api import rating
@@ -34,7 +35,11 @@ from tournaments.store import seal_of
 
 def tries(examples):
     times = int(os.environ.get("FUZZ", 1))
-    return settings(max_examples=examples * times, suppress_health_check=list(HealthCheck))
+    return settings(
+        max_examples=examples * times,
+        suppress_health_check=list(HealthCheck),
+        phases=[Phase.generate],
+    )
 
 
 def spliced(data, edits):
@@ -182,7 +187,8 @@ def test_damaged_databases(whole_run, run, in_process, command, data):
             edit_cell(database, data.draw)
     else:
         whole = path.read_bytes()
-        place = data.draw(st.sampled_from([n for n, byte in enumerate(whole) if byte]))
+        used = [run.span() for run in re.finditer(rb"[^\0]+", whole)]
+        place = data.draw(st.integers(*data.draw(st.sampled_from(used))))
         path.write_bytes(spliced(whole, [(place, None, data.draw(st.binary(min_size=1)))]))
     status, printed = in_process(*command.split())
     assert status == 0 or printed.err.count("Error: ") or "verify" in command

@@ -129,7 +129,9 @@ def test_a_killed_run_opens_when_it_is_read_only(run, then):
 
 
 @pytest.mark.slow
-def test_a_file_that_cannot_be_written_is_named(run):
+def test_a_file_that_cannot_be_written_is_named(run, monkeypatch):
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")  # Python would keep the cut-off .pyc files
+
     def small_files():
         resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
 
