@@ -30,7 +30,7 @@ def passed_limit(text: str) -> str | None:
         elif dots >= MOST_DEPTH:
             problem = f"a key has at most {MOST_DEPTH} parts between its dots"
         elif depth > MOST_DEPTH:
-            problem = f"it is nested too deeply: brackets go at most {MOST_DEPTH} deep"
+            problem = f"this is not valid TOML here, as brackets go at most {MOST_DEPTH} deep"
         elif items > MOST_ITEMS:
             problem = f"a file has at most {MOST_ITEMS:,} keys and values"
         else:

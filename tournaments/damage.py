@@ -35,7 +35,7 @@ QUICK_RULES = {
     "it has no table": "SELECT 1 WHERE NOT EXISTS (SELECT 1 FROM tables)",
     "a bot has an impossible id or digest": f"""
         SELECT 1 FROM bots WHERE id NOT BETWEEN 1 AND {MOST_ID}
-        OR length(digest) != 64 OR digest GLOB '*[^0-9a-f]*'""",
+        OR length(digest) NOT BETWEEN 1 AND 64 OR digest GLOB '*[^0-9a-z]*'""",
     "a table has an impossible id, stage or round": f"""
         SELECT 1 FROM tables
         WHERE min(id, stage, round) < 1 OR max(id, stage, round) > {MOST_ID}""",

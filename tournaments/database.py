@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any
+from weakref import WeakSet
 
 FORMAT = 2
 APPLICATION_ID = 0x4152454E  # "AREN"
@@ -62,6 +63,23 @@ def _columns_of_format(number: int) -> dict[str, list[tuple[str, str]]]:
         return _columns(db)
 
 
+class _Connection(sqlite3.Connection):
+    """A half-read cursor, which a traceback may keep, would hold its lock past `close`."""
+
+    def __init__(self, *arguments: Any, **named: Any) -> None:
+        super().__init__(*arguments, **named)
+        self._cursors = WeakSet[sqlite3.Cursor]()
+
+    def execute(self, sql: str, parameters: Any = (), /) -> sqlite3.Cursor:
+        self._cursors.add(cursor := super().execute(sql, parameters))
+        return cursor
+
+    def close(self) -> None:
+        while self._cursors:
+            self._cursors.pop().close()
+        super().close()
+
+
 class Database:
     """It always shows the latest format. The file is upgraded only with its first change."""
 
@@ -99,7 +117,7 @@ class Database:
 
     def _open(self, file: Path, how: str) -> None:
         path, uri = self.path, f"{file.absolute().as_uri()}?{how}"
-        self._db = sqlite3.connect(uri, uri=True, timeout=BUSY_SECONDS, isolation_level=None)
+        self._db = _Connection(uri, uri=True, timeout=BUSY_SECONDS, isolation_level=None)
         self._cleanup.callback(self._db.close)
         self.is_blank = not self._value("SELECT count(*) FROM sqlite_master")
         if not self.is_blank and self._value("PRAGMA application_id") != APPLICATION_ID:

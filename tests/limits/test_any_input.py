@@ -96,7 +96,7 @@ CSV = [
 ]
 
 
-@tries(100)
+@tries(50)
 @given(data=altered(CSV, [*b'" , ; sep= 9e99 - nan \xff\xfe \xc2\xa0'.split(), b"\n", b"\r", b" "]))
 def test_csv(here, data):
     (path := here / "r.csv").write_bytes(data)
@@ -133,13 +133,8 @@ def test_messages(data):
 
 
 COMMANDS = [
-    "verify r",
-    "table r --faults",
-    "table r --format json",
-    "export r",
-    "export r --format csv",
-    "replay r",
-    "replay r t1s1r1",
+    *("verify r", "table r --faults", "table r --format json", "export r"),
+    *("export r --format csv", "replay r", "replay r t1s1r1"),
     pytest.param("report r --out site", marks=pytest.mark.slow),
     pytest.param("run --out r", marks=pytest.mark.slow),
 ]

@@ -99,6 +99,13 @@ def test_a_mistake_of_the_arena_s_own_is_not_called_damage(run):
         raise ZeroDivisionError
 
 
+def test_a_reading_that_stops_half_way_leaves_no_lock(run):
+    with reading(run) as stored:
+        next(records := stored.records())
+    execute(run, "DELETE FROM history")
+    del records
+
+
 KILLED = """
 import os, pathlib
 from arena.runs.folder import writing
