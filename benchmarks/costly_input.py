@@ -14,7 +14,8 @@ COMMANDS = (
     "run dotted.toml",
     "run many-keys.toml",
     "import uploads --out class",
-    "grade assignment.toml class --gradebook commas.csv --out grades",
+    "import canvas --out canvas-class",
+    "grade assignment.toml canvas-class --gradebook commas.csv --out grades",
     "rate results.csv --format json",
 )
 
@@ -29,6 +30,7 @@ def files() -> dict[str, str]:
         "uploads/cargo/Cargo.toml": "a." * 40_000 + "a = 1\n",
         "uploads/cargo/src/main.rs": "fn main() {}",
         "uploads/weights/bot.py": BOT + "W = [" + "977," * 1_000_000 + "]\n",
+        "canvas/ann_4001_90001_bot.py": BOT,
         "assignment.toml": ASSIGNMENT,
         "commas.csv": "Student,ID,Bot (7)\n" + "," * 2_000_000,
         "results.csv": "match,bot,rank\n" + rows,

@@ -55,10 +55,10 @@ THOROUGH_RULES = {
     "a result or a fault belongs to no match": f"""
         SELECT 1 FROM results LEFT JOIN matches {SAME_MATCH} WHERE seed_id IS NULL UNION ALL
         SELECT 1 FROM faults LEFT JOIN matches {SAME_MATCH} WHERE seed_id IS NULL""",
-    "a match lacks its table, its seed or a result for each side": f"""
+    "a match lacks its table, its seed or a result for each bot": f"""
         SELECT 1 FROM matches LEFT JOIN results {SAME_MATCH} LEFT JOIN tables ON id = table_id
         GROUP BY table_id, set_number, rotation
-        HAVING count(side) IS NOT json_array_length(bots)
+        HAVING count(DISTINCT bot_id) IS NOT json_array_length(bots)
         OR seed_id NOT IN (SELECT id FROM seeds)""",
     "a result is of a bot that was not at its table": """
         SELECT 1 FROM results JOIN tables ON tables.id = table_id

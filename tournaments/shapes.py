@@ -36,7 +36,7 @@ def require_shape(value: Any, hint: Any, name: str) -> None:
         for key, item in value.items() if inner[1] is not Any else ():
             require_shape(item, inner[1], f"{name}.{key}")
     elif is_dataclass(kind):
-        require_fields(value, _fields(kind), f"{name}.")
+        require_fields(value, _fields(hint), f"{name}.")
 
 
 def require_fields(values: Mapping[str, Any], hints: Mapping[str, Any], prefix: str = "") -> None:

@@ -94,6 +94,11 @@ def test_a_record_of_the_wrong_shape(run, refused, change):
     assert "the record of t1s1r1 is damaged" in refused("replay", run, "t1s1r1")
 
 
+def test_a_match_that_has_one_bot_twice(run, refused):
+    execute(run, "UPDATE results SET bot_id = 1")
+    assert "a result for each bot" in refused("replay", run)
+
+
 def test_a_mistake_of_the_arena_s_own_is_not_called_damage(run):
     with pytest.raises(ZeroDivisionError), reading(run):
         raise ZeroDivisionError
