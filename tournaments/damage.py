@@ -35,9 +35,10 @@ QUICK_RULES = {
     "it has no table": "SELECT 1 WHERE NOT EXISTS (SELECT 1 FROM tables)",
     "a bot has an impossible id or digest": f"""
         SELECT 1 FROM bots WHERE id NOT BETWEEN 1 AND {MOST_ID}
-        OR length(digest) != 64 OR digest GLOB '*[^0-9a-f]*'""",
+        OR length(digest) NOT BETWEEN 1 AND 64 OR digest GLOB '*[^0-9a-z]*'""",
     "a table has an impossible id, stage or round": f"""
-        SELECT 1 FROM tables WHERE min(id, stage, round) < 1 OR max(id, stage, round) > {MOST_ID}""",
+        SELECT 1 FROM tables
+        WHERE min(id, stage, round) < 1 OR max(id, stage, round) > {MOST_ID}""",
     "a table's bots are not a JSON list": """
         SELECT 1 FROM tables WHERE CASE WHEN json_valid(bots) THEN json_array_length(bots) < 2
         ELSE 1 END""",
@@ -47,16 +48,18 @@ THOROUGH_RULES = {
         SELECT 1 FROM tables, json_each(tables.bots) AS seat LEFT JOIN bots ON bots.id = seat.value
         WHERE seat.type != 'integer' OR bots.id IS NULL OR (tables.active AND NOT bots.active)""",
     "the tables are not all of one size": """
-        SELECT 1 FROM (SELECT count(DISTINCT json_array_length(bots)) AS n FROM tables) WHERE n > 1""",
+        SELECT 1 FROM (SELECT count(DISTINCT json_array_length(bots)) AS n FROM tables)
+        WHERE n > 1""",
     "two bots in play have one name": """
         SELECT 1 FROM bots WHERE active GROUP BY name HAVING count(*) > 1""",
     "a result or a fault belongs to no match": f"""
         SELECT 1 FROM results LEFT JOIN matches {SAME_MATCH} WHERE seed_id IS NULL UNION ALL
         SELECT 1 FROM faults LEFT JOIN matches {SAME_MATCH} WHERE seed_id IS NULL""",
-    "a match lacks its table, its seed or a result for each side": f"""
+    "a match lacks its table, its seed or a result for each bot": f"""
         SELECT 1 FROM matches LEFT JOIN results {SAME_MATCH} LEFT JOIN tables ON id = table_id
         GROUP BY table_id, set_number, rotation
-        HAVING count(side) IS NOT json_array_length(bots) OR seed_id NOT IN (SELECT id FROM seeds)""",
+        HAVING count(DISTINCT bot_id) IS NOT json_array_length(bots)
+        OR seed_id NOT IN (SELECT id FROM seeds)""",
     "a result is of a bot that was not at its table": """
         SELECT 1 FROM results JOIN tables ON tables.id = table_id
         WHERE bot_id NOT IN (SELECT value FROM json_each(tables.bots))""",

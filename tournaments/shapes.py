@@ -9,7 +9,11 @@ from types import NoneType, UnionType
 from typing import Any, Union, get_args, get_origin, get_type_hints
 
 _fields = cache(get_type_hints)
-_parts = cache(lambda hint: (get_origin(hint) or hint, get_args(hint)))
+
+
+@cache
+def _parts(hint: Any) -> tuple[Any, tuple[Any, ...]]:
+    return get_origin(hint) or hint, get_args(hint)
 
 
 def require_shape(value: Any, hint: Any, name: str) -> None:
@@ -32,7 +36,7 @@ def require_shape(value: Any, hint: Any, name: str) -> None:
         for key, item in value.items() if inner[1] is not Any else ():
             require_shape(item, inner[1], f"{name}.{key}")
     elif is_dataclass(kind):
-        require_fields(value, _fields(kind), f"{name}.")
+        require_fields(value, _fields(hint), f"{name}.")
 
 
 def require_fields(values: Mapping[str, Any], hints: Mapping[str, Any], prefix: str = "") -> None:
