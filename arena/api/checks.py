@@ -1,5 +1,6 @@
 """Is a bot ready to enter, and is a game sound?"""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
 
@@ -46,9 +47,19 @@ def _check_bot(bot: str, game: str | None, request: Request, reporter: Reporter)
     entries = [find_one_entry(bot, reporter.warn)]
     own = {name: keys for name, keys in in_file.items() if name == entries[0].name}
     entries = with_params(with_params(entries, own), request.params)
-    table = private_table(each[0], entries, [Path(game)] if game else [], reporter)
+    # A file's `require` is for strangers' bots. Only the caller's own holds here.
+    settings = each[0]
+    waived = settings.confinement.sandbox == "require" and "sandbox" not in request.top
+    if waived:
+        settings = replace(settings, confinement=replace(settings.confinement, sandbox="auto"))
+    table = private_table(settings, entries, [Path(game)] if game else [], reporter)
     with table as (conditions, (program,)):
         reporter.say(describe(conditions.sandbox))
+        if waived and conditions.sandbox.why_weaker:
+            reporter.warn(
+                f"{game} requires the full sandbox, which this machine lacks. {bot} is checked "
+                "in a weaker one, where it may do what the full one would refuse."
+            )
         if game is None:
             reporter.say("Trying all four games. For a bot that plays only one, add --game.")
         return check_bot(program, conditions, [settings.terms for settings in each])
