@@ -26,6 +26,8 @@ def load(path: str) -> ModuleType:
     spec = importlib.util.spec_from_file_location(name, path, loader=loader)
     assert spec is not None
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    # What was pickled under `python FILE` looks for its classes there.
+    sys.modules["__main__"] = module
     loader.exec_module(module)
     return module
 

@@ -10,6 +10,7 @@ from arena.checking.checklist import Check
 from arena.execution.task import Workplace
 from arena.games.chance import derive
 from arena.games.match import Match
+from arena.hosting.advice import has_advice
 from arena.hosting.process_seat import EXIT_SECONDS, ProcessSeat, TableConditions
 from arena.hosting.program import Program
 from arena.referee.function_seat import FunctionSeat
@@ -35,20 +36,25 @@ class Step(Enum):
     EXITS = "It exits when it is told bye"
 
 
-CURES = {
-    Step.BUILDS: "Try the build by hand. In the arena it has no network and no home folder.",
-    Step.STARTS: "Check `run` in bot.toml, and read the log. The bot can read only its own folder.",
-    Step.HELLO: "Connect a REQ socket to ARENA_ENDPOINT and send hello: see docs/protocol.md.",
-    Step.LEGAL: "Answer each turn with one of `legal`, or its index, whatever the game's phase.",
-    Step.CLOCK: "Answer within `time_ms`, and keep within the limits.",
-    Step.SURVIVES: "A fresh process plays that match well, so reset all state at each `start`.",
-    Step.EXITS: f"Exit with status 0 within {EXIT_SECONDS:g} s of `bye`, without answering it.",
+READ_THE_LOG = "Mend what made it exit. If it printed an error, that is at the end of its log."
+CURES: dict[str, str] = {
+    FaultKind.BUILD: "Try the build by hand. In the arena it has no network and no home folder.",
+    FaultKind.START: READ_THE_LOG,
+    FaultKind.CRASH: READ_THE_LOG,
+    FaultKind.PROTOCOL: "Answer each message once, as docs/protocol.md describes.",
+    FaultKind.ILLEGAL: "Answer each turn with one of `legal`, or its index, whatever the phase.",
+    FaultKind.TIMEOUT: "Answer within `time_ms`.",
+    FaultKind.MEMORY: "Use less, or ask for a higher limit.",
 }
+CHECK_RUN = "Check `run` in bot.toml."
+SAY_HELLO = "Load within `start_ms`, then send hello: see docs/protocol.md."
+RESET = "A fresh process plays that match well, so reset all state at each `start`."
+EXIT = f"Exit with status 0 within {EXIT_SECONDS:g} s of `bye`, without answering it."
 
 
 class _FailedError(Exception):
-    def __init__(self, step: Step, cause: str, log: str) -> None:
-        self.step, self.cause, self.log = step, cause, log
+    def __init__(self, step: Step, cause: str, cure: str, log: str) -> None:
+        self.step, self.detail, self.log = step, f"{cause}\n{cure}".rstrip(), log
 
 
 @dataclass(frozen=True)
@@ -83,11 +89,10 @@ def check_bot(program: Program, conditions: TableConditions, games: Sequence[Ter
     except _FailedError as failure:
         steps = list(Step)
         at = steps.index(failure.step)
-        detail = f"{failure.cause}\n{CURES[failure.step]}"
         # After a fault in play, the rest of its play is untried.
         sure = at if failure.step is Step.EXITS else min(at, steps.index(Step.LEGAL))
         return [
-            Check(step.value, False, detail, failure.log)
+            Check(step.value, False, failure.detail, failure.log)
             if number == at
             else Check(step.value, True if number < sure else None)
             for number, step in enumerate(steps)
@@ -127,7 +132,7 @@ class _Trial:
             ending = bot.say_bye()
             if ending is None or ending.status != 0:
                 cause = f"It {ending.reason if ending else 'was still running'} after bye."
-                raise _FailedError(Step.EXITS, cause, "")
+                raise _FailedError(Step.EXITS, cause, EXIT, "")
         self._games.append(game.name)
         self._unreached += [f"{game.name}'s {phase}" for phase in sorted(unseen)]
 
@@ -139,7 +144,7 @@ class _Trial:
             step = self._step_of(fault, terms, number)
             where = f"In {terms.game.name}, match {number + 1}, move {fault.move + 1}, it"
             cause = f"{where if fault.deal else 'It'} {fault.reason}."
-            raise _FailedError(step, cause, fault.log)
+            raise _FailedError(step, cause, _cure(fault, step), fault.log)
         times = [us for by, us in zip(record.seats, record.times_us, strict=True) if by == seat]
         self._matches, self._moves = self._matches + 1, self._moves + len(times)
         self._slowest_us = max([self._slowest_us, *times])
@@ -157,6 +162,16 @@ class _Trial:
                 if not _against_random(terms, number, {fault.seat: fresh})[0].faults:
                     return Step.SURVIVES
         return Step.CLOCK if fault.kind in (FaultKind.TIMEOUT, FaultKind.MEMORY) else Step.LEGAL
+
+
+def _cure(fault: Fault, step: Step) -> str:
+    """Nothing where the reason already gives one."""
+    died = fault.kind in (FaultKind.BUILD, FaultKind.START, FaultKind.CRASH)
+    if died and has_advice(fault.reason):
+        return ""
+    if fault.kind == FaultKind.START and fault.reason.startswith("could not be run"):
+        return CHECK_RUN
+    return {Step.HELLO: SAY_HELLO, Step.SURVIVES: RESET}.get(step, CURES[fault.kind])
 
 
 def _phases(terms: Terms) -> set[str]:

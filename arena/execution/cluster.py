@@ -156,7 +156,8 @@ class Cluster:
                 self._give_up(worker, readiness)
             else:
                 held = readiness.protection
-                self._reporter.say(f"{worker.name}: {in_words(held.level, held.guards)}")
+                line = in_words(held.level, held.guards, readiness.why_weaker)
+                self._reporter.say(f"{worker.name}: {line}")
                 self._work.on_ready(readiness)
                 worker.ready = True
 

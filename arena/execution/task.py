@@ -75,11 +75,12 @@ class Readiness:
     protection: Protection
     failures: Mapping[str, BuildFailure]
     """By digest."""
+    why_weaker: str = ""
 
     @classmethod
     def of(cls, sandbox: Sandbox, programs: Mapping[str, Program]) -> "Readiness":
         failures = {digest: each.failure for digest, each in programs.items() if each.failure}
-        return cls(Protection(sandbox.level, protections(sandbox)), failures)
+        return cls(Protection(sandbox.level, protections(sandbox)), failures, sandbox.why_weaker)
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,8 @@ from arena.cache import cache_folder
 from arena.errors import ArenaError
 from arena.hosting.log import Log
 from arena.hosting.process import Ending, KeptProcess
-from arena.hosting.sandbox.levels import Job, Sandbox
+from arena.hosting.sandbox import landlock
+from arena.hosting.sandbox.levels import LANDLOCK, Job, Sandbox
 from arena.hosting.scratch import remove_scratch, scratch_folder
 from arena.hosting.snapshot import MOST_DEPTH, MOST_NAME_BYTES
 from arena.hosting.toolchains import with_install_hint
@@ -28,6 +29,7 @@ LEAST_MEMORY_MB, LEAST_PROCESSES, LEAST_SCRATCH_MB = 4096, 1024, 1024
 UNUSED_DAYS = 30
 FULL_DISK_BYTES = 16 * 2**20
 STEP_SECONDS = 0.1
+NO_MOVES = "before Linux 5.19, Landlock lets no file be moved or linked to another folder"
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,11 @@ def build(
                 raise ArenaError(
                     f"a build failed, and the disk that holds {scratch.parent} is full"
                 )
+            if forbade_a_move(sandbox, log.text()):
+                raise ArenaError(
+                    f"this machine cannot build that bot: {NO_MOVES}. Use bubblewrap or a newer "
+                    f"Linux, or leave the bot out. {sandbox.why_weaker}".rstrip()
+                )
             how = ending.reason if ending else f"took more than {limits.build_s} s (build_s)"
             how = with_install_hint(how, command[0], log.text())
             return BuildFailure(f"could not be built: its build command {how}", log.text())
@@ -75,6 +82,11 @@ def build(
             return BuildFailure(f"left files after its build that cannot be kept: {error}", "")
         _keep(copy, built)
     return None
+
+
+def forbade_a_move(sandbox: Sandbox, log: str) -> bool:
+    too_old = sandbox.level == LANDLOCK and landlock.version() < landlock.RENAME_SINCE
+    return too_old and "cross-device link" in log.lower()
 
 
 def _wait(process: KeptProcess, seconds: int, stop: Event) -> Ending | None:

@@ -23,6 +23,7 @@ CHECK_MS = 50
 CHECKS_BETWEEN_THOROUGH_ONES = 8
 PR_SET_CHILD_SUBREAPER = 36
 WRAPPER_TASKS = 2  # bubblewrap's own
+HOME, SHARED_MEMORY = "/tmp", "/dev/shm"  # as in `bubblewrap`, which is slow to import
 
 
 def keep() -> None:
@@ -59,6 +60,7 @@ class Keeper:
 
     def start(self, gate: int, wrapper: list[str]) -> None:
         self._disk_bytes = tree.disk_use(self._scratch) + self._disk_mb * 2**20
+        self._wrapped = bool(wrapper)
         self._bot = os.fork()
         if not self._bot:
             try:
@@ -119,11 +121,17 @@ class Keeper:
         tasks = self._tasks
         if sum(tasks.values()) > self._processes + WRAPPER_TASKS:
             return "processes"
-        if tree.memory_exceeds(list(tasks), self._memory_mb * 1024):
+        pids = list(tasks)
+        wrapped = pids if self._wrapped else []
+        shared_kb = tree.private_mount_use(wrapped, SHARED_MEMORY) // 1024
+        if tree.memory_exceeds(pids, self._memory_mb * 1024, SHARED_MEMORY, shared_kb):
             return "memory_mb"
-        return (
-            "scratch_mb" if thorough and tree.disk_use(self._scratch) > self._disk_bytes else None
-        )
+        if tree.private_mount_use(wrapped, HOME) > self._disk_mb * 2**20:
+            return "scratch_mb"
+        return "scratch_mb" if thorough and self._disk_use(pids) > self._disk_bytes else None
+
+    def _disk_use(self, pids: list[int]) -> int:
+        return tree.disk_use(self._scratch) + tree.deleted_use(pids, self._scratch)
 
     def _report(self, text: str) -> None:
         try:

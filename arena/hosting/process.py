@@ -10,6 +10,7 @@ import signal
 import socket
 import subprocess
 import time
+import tty
 from collections.abc import Callable
 from dataclasses import dataclass
 from io import FileIO
@@ -18,10 +19,11 @@ from typing import Any, Self
 
 from arena.errors import ArenaError
 from arena.hosting import tree
+from arena.hosting.sandbox import landlock
 from arena.hosting.sandbox.levels import BUBBLEWRAP, Job, Sandbox, inherited_variables, own_python
 
 READ_BYTES = 1 << 16  # all that a pipe holds
-MOST_READS = 16
+MOST_READS = 32  # a terminal gives 4 KiB at a time
 CONFINE_SECONDS = 120
 KEEPER_EXIT_SECONDS = 5
 SIGNAL_STATUS = 128  # bubblewrap exits with this plus the signal that killed the bot
@@ -58,7 +60,7 @@ class KeptProcess:
         self._reports = self._last_output = b""
         self._ending: Ending | None = None
         wrapper, plan = sandbox.stage(job, scratch)
-        self._start_keeper(wrapper, scratch)
+        self._start_keeper(wrapper, scratch, self._open_output(plan))
         try:
             self._await_confinement(plan)
         except BaseException:
@@ -117,15 +119,32 @@ class KeptProcess:
                 data = os.read(self._output.fileno(), READ_BYTES)
             except BlockingIOError:
                 return
+            except OSError:  # how a terminal says that its other end has closed
+                data = b""
             if not data:
                 self._output_open = False
                 return
             self._last_output = data
             self._on_output(data)
 
-    def _start_keeper(self, wrapper: list[str], scratch: Path) -> None:
+    def _open_output(self, plan: dict[str, Any]) -> FileIO:
+        """Gives the job's end, which it may also open by a name such as /dev/stderr."""
+        ends = None
+        if self._job.terminal:
+            with contextlib.suppress(OSError):  # a container may have no terminals
+                ends = os.openpty()
+        self._output, log_end = map(FileIO, ends or os.pipe(), "rw")
+        if ends:
+            tty.setraw(log_end)
+            if plan["landlock"]:
+                plan["landlock"][1].append((os.ttyname(log_end.fileno()), landlock.WRITE_FILE))
+        if plan["user"]:
+            with contextlib.suppress(OSError):
+                os.fchown(log_end.fileno(), plan["user"], -1)
+        return log_end
+
+    def _start_keeper(self, wrapper: list[str], scratch: Path, log_end: FileIO) -> None:
         (self._line, far_line), (self._gate, far_gate) = socket.socketpair(), socket.socketpair()
-        self._output, log_end = map(FileIO, os.pipe(), "rw")
         limits, passed = self._job.limits, [far_line.fileno(), far_gate.fileno()]
         settings = [*passed, limits.memory_mb, limits.processes, limits.scratch_mb, scratch]
         stdin, stdout = self._job.stdio or (subprocess.DEVNULL, log_end.fileno())

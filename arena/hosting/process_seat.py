@@ -10,6 +10,7 @@ from typing import Any, Self
 import zmq
 
 from arena.hosting import own_memory
+from arena.hosting.advice import with_advice
 from arena.hosting.channel import QUICK_MS, Channel
 from arena.hosting.log import Log
 from arena.hosting.process import Ending, KeptProcess
@@ -18,7 +19,6 @@ from arena.hosting.sandbox.levels import BUBBLEWRAP, Job, Sandbox
 from arena.hosting.scratch import scratch_folder
 from arena.hosting.stdio_channel import StdioChannel
 from arena.hosting.stopwatch import STALL_US, Stopwatch
-from arena.hosting.toolchains import with_install_hint
 from arena.hosting.turns import Turns
 from arena.hosting.zmq_channel import ZmqChannel
 from arena.referee.seat import FaultError, FaultKind, Seat
@@ -66,7 +66,7 @@ class ProcessSeat(Seat):
         self._running: ExitStack | None = None
         self._paused = False
         self._next_inspection = 0
-        self._cpu_us = 0
+        self._cpu_us = self._tapped_bytes = 0
 
     def __enter__(self) -> Self:
         return self
@@ -145,7 +145,7 @@ class ProcessSeat(Seat):
     def _slow_answer(self, stopwatch: Stopwatch, limit_ms: int, hung_up: bool) -> Message | None:
         answer = self._last_word() if hung_up else self._await(stopwatch, limit_ms)
         if isinstance(answer, Ending):
-            raise _fault(answer, FaultKind.CRASH, answer.reason)
+            raise _fault(answer, FaultKind.CRASH, self._explained(answer.reason))
         return answer
 
     def _take_turn(self) -> None:
@@ -172,6 +172,8 @@ class ProcessSeat(Seat):
                 Job(program.command, program.folder, self._conditions.limits), scratch
             )
             running.callback(self._channel.close)
+            # Python is told not to buffer, and a `stdio` bot logs to standard error.
+            job = replace(job, terminal=not job.stdio and program.command[0] != sandbox.python)
             process = KeptProcess(job, sandbox, scratch, self._take_output)
             self._process = running.enter_context(process)
             if isinstance(self._channel, ZmqChannel) and process.listener is not None:
@@ -193,6 +195,7 @@ class ProcessSeat(Seat):
     def _take_output(self, data: bytes) -> None:
         self._log.write(data)
         if self._tap:
+            self._tapped_bytes += len(data)
             self._tap.printed(data)
 
     def _await_hello(self, start_ms: int) -> None:
@@ -212,12 +215,15 @@ class ProcessSeat(Seat):
             reason += "; end each message with a newline, and flush it"
         elif self._program.is_python_script and (hello is None or hello.status == 0):
             reason += f"; a Python bot defines move(turn), or connects to {ENDPOINT_VARIABLE}"
-        reason = with_install_hint(reason, self._program.command[0], self.log())
-        raise _fault(hello, FaultKind.START, reason)
+        raise _fault(hello, FaultKind.START, self._explained(reason) if hello else reason)
+
+    def _explained(self, reason: str) -> str:
+        conditions = self._conditions
+        return with_advice(reason, self.log(), self._program, conditions.sandbox, conditions.limits)
 
     def _await(self, stopwatch: Stopwatch, limit_ms: int) -> Message | Ending | None:
         """The next message, or how the bot ended without one. None if its time runs out."""
-        resident = own_memory.resident_bytes()
+        resident = self._unexplained_bytes()
         while (left_us := limit_ms * 1000 - stopwatch.elapsed_us) > 0:
             wait_ms = min(TICK_MS, left_us // 1000 + 1)
             watched: list[Any] = [*self._channel.pollables(), *self._process.descriptors()]
@@ -227,11 +233,15 @@ class ProcessSeat(Seat):
             if message is not None:
                 return message
             # Every other bot is paused, so what the arena has gained is this one's doing.
-            before, resident = resident, own_memory.resident_bytes()
+            before, resident = resident, self._unexplained_bytes()
             self._channel.count_growth(resident - before)
             if self._process.check() or self._channel.disconnected():
                 return self._last_word()
         return None
+
+    def _unexplained_bytes(self) -> int:
+        """The arena's memory, less the output that it has chosen to keep."""
+        return own_memory.resident_bytes() - self._log.held_bytes - self._tapped_bytes
 
     def _last_word(self) -> Message | Ending:
         """A bot that has hung up may still have answered first, and is usually about to exit."""

@@ -35,6 +35,13 @@ class Program:
     """Whether it is Python that is expected to speak ZeroMQ by itself."""
     params: Params = field(default_factory=dict)
 
+    def lone_script(self) -> str | None:
+        """Its file's name, if it is as a bot given as one `.py` file is frozen."""
+        script = self.command[-1]
+        kinds = {path.suffix.lower() for path in self.folder.rglob("*") if path.name != MANIFEST}
+        is_lone = script.startswith("./") and script.lower().endswith(".py")
+        return script[2:] if is_lone and kinds <= {".py", ""} else None
+
 
 def prepare_programs(
     frozen: Mapping[str, Path],

@@ -58,6 +58,31 @@ def disk_use(folder: str) -> int:
     return used
 
 
+def deleted_use(pids: list[int], folder: str) -> int:
+    """The bytes in files that are gone from the folder's file system, but are still held open."""
+    sizes = {}
+    for path in (f"/proc/{pid}/fd/{n}" for pid in pids for n in _listing(f"/proc/{pid}/fd")):
+        try:
+            if not (file := os.stat(path)).st_nlink and file.st_dev == os.stat(folder).st_dev:
+                sizes[file.st_ino] = file.st_size
+        except OSError:
+            pass
+    return sum(sizes.values())
+
+
+def private_mount_use(pids: list[int], folder: str) -> int:
+    """The bytes in the file system that these processes have there in place of the machine's."""
+    machines = os.stat(folder).st_dev if pids and os.path.exists(folder) else None
+    for path in (f"/proc/{pid}/root{folder}" for pid in pids):
+        try:
+            if os.stat(path).st_dev != machines:
+                use = os.statvfs(path)
+                return (use.f_blocks - use.f_bfree) * use.f_frsize
+        except OSError:
+            pass
+    return 0
+
+
 def signal_all(pids: list[int], number: int) -> None:
     for pid in pids:
         try:
@@ -66,8 +91,12 @@ def signal_all(pids: list[int], number: int) -> None:
             pass
 
 
-def memory_exceeds(pids: list[int], limit_kb: int) -> bool:
-    """Mapped files do not count, and pages that forked processes share count once."""
+def memory_exceeds(pids: list[int], limit_kb: int, shared_folder: str, shared_kb: int) -> bool:
+    """Mapped files do not count, and pages that forked processes share count once.
+
+    The `shared_kb` that lie in `shared_folder` count once too, whether they are mapped or not.
+    """
+    limit_kb -= shared_kb
     pages = (_read(f"/proc/{pid}/statm").split()[1:2] for pid in pids)
     if sum(int(count) for found in pages for count in found) * PAGE_KB <= limit_kb:
         return False  # even with the mapped files
@@ -76,7 +105,20 @@ def memory_exceeds(pids: list[int], limit_kb: int) -> bool:
         return False
     # Slow to read, and not there for every process.
     shares = [_kilobytes(pid, "smaps_rollup", (b"Pss_Anon:", b"Pss_Shmem:")) for pid in pids]
-    return sum(share or whole for share, whole in zip(shares, resident, strict=True)) > limit_kb
+    used_kb = sum(share or whole for share, whole in zip(shares, resident, strict=True))
+    twice_kb = sum(_mapped_kb(pid, shared_folder) for pid in pids) if shared_kb else 0
+    return used_kb - min(twice_kb, shared_kb) > limit_kb
+
+
+def _mapped_kb(pid: int, folder: str) -> int:
+    """This process's share of the files in the folder that it has mapped as shared."""
+    total, inside, prefix = 0, False, f"{folder}/".encode()
+    for words in map(bytes.split, _read(f"/proc/{pid}/smaps").splitlines()):
+        if words[:1] == [b"Pss:"]:
+            total += int(words[1]) * inside
+        elif len(words) > 4 and not words[0].endswith(b":"):  # the line that heads a mapping
+            inside = words[1].endswith(b"s") and b"".join(words[5:6]).startswith(prefix)
+    return total
 
 
 def _parents() -> dict[int, list[int]]:

@@ -71,6 +71,8 @@ class ZmqChannel(Channel):
         return [self._socket, self._monitor]
 
     def send(self, data: bytes) -> None:
+        if not self._public:  # its one connection has just finished a message
+            self._buffered = 0
         for frame in self._envelope:
             _send(self._socket, frame, MORE)
         _send(self._socket, data)

@@ -31,7 +31,13 @@ def confine_in_container(wanted: Confinement, secrets: list[Path]) -> Sandbox:
     """The strongest that works. With nothing to keep a bot from the results, none is run."""
     sandbox = choose_sandbox(wanted, secrets)
     if sandbox.level != BUBBLEWRAP and os.geteuid() == 0:
-        separate = SeparateUsers(sandbox.level, sandbox.python, sandbox.visible, changes_user=True)
+        separate = SeparateUsers(
+            sandbox.level,
+            sandbox.python,
+            sandbox.visible,
+            changes_user=True,
+            why_weaker=sandbox.why_weaker,
+        )
         if _starts_python(separate):
             return separate
     if sandbox.level == NONE and wanted.sandbox != "off":

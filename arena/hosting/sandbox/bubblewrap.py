@@ -1,6 +1,7 @@
 """The command line that gives a bot namespaces of its own."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 
 from arena.hosting.sandbox.paths import VisiblePaths
@@ -8,13 +9,16 @@ from arena.hosting.sandbox.paths import VisiblePaths
 FOLDER = "/bot"
 HOME = "/tmp"
 SOCKET = "/arena.socket"
-SHARED_MEMORY_BYTES = 8 * 2**20  # enough for the locks of Python's multiprocessing
+SHARED_MEMORY = "/dev/shm"
 
 
 def command_line(
-    program: str, visible: VisiblePaths, as_root: bool, scratch_bytes: int, own: list[str]
+    program: str, visible: VisiblePaths, as_root: bool, sizes: Mapping[str, int], own: list[str]
 ) -> list[str]:
-    """`own` binds what is this bot's alone. `as_root` keeps just the right to become a nobody."""
+    """`own` binds what is this bot's alone. `as_root` keeps just the right to become a nobody.
+
+    `sizes` bounds the folders that are kept in memory, in bytes.
+    """
     words = [program, "--die-with-parent", "--cap-drop", "ALL"]
     if as_root:
         words += ["--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID"]
@@ -22,8 +26,9 @@ def command_line(
         words += ["--unshare-user"]
     words += ["--unshare-pid", "--unshare-net", "--unshare-ipc", "--unshare-uts"]
     words += ["--unshare-cgroup-try", "--hostname", "arena", "--proc", "/proc", "--dev", "/dev"]
-    for folder, size in ((HOME, scratch_bytes), ("/dev/shm", SHARED_MEMORY_BYTES)):
-        words += ["--perms", "1777", "--size", str(size), "--tmpfs", folder]
+    for folder in (HOME, SHARED_MEMORY):
+        size = ["--size", str(sizes[folder])] if folder in sizes else []
+        words += ["--perms", "1777", *size, "--tmpfs", folder]
     sealed = ["/dev", "/"]
     done = VisiblePaths((), ())
     for path in sorted({*visible.shown, *visible.hidden}):  # a folder sorts before what is in it

@@ -11,6 +11,7 @@ from arena.errors import ArenaError, InputError
 from arena.hosting.log import Log
 from arena.hosting.process import KeptProcess
 from arena.hosting.sandbox import landlock, seccomp
+from arena.hosting.sandbox.fallback import why_weaker
 from arena.hosting.sandbox.levels import BUBBLEWRAP, LANDLOCK, NONE, Job, Sandbox
 from arena.hosting.sandbox.paths import find_python, visible_paths
 from arena.hosting.scratch import scratch_folder
@@ -29,55 +30,54 @@ def choose_sandbox(wanted: Confinement, secrets: Iterable[Path]) -> Sandbox:
     unconfined = Sandbox(NONE, python, visible_paths(folders, map(Path, wanted.mounts), secrets))
     if wanted.sandbox == "off":
         return unconfined
-    trouble = "it is not installed" if seccomp.is_supported() else "it needs 64-bit Linux"
+    troubles: dict[str, str] = {}
+    chosen = unconfined
     for candidate in _candidates(unconfined):
-        if candidate.level != BUBBLEWRAP and wanted.sandbox == "require":
-            break
         if (failure := _try(candidate)) is None:
-            return candidate
-        trouble = failure
-    if wanted.sandbox == "require":
-        raise InputError(
-            f"sandbox is 'require', but bubblewrap cannot be used: {trouble}. Install it "
-            "(apt install bubblewrap) and allow user namespaces, or let sandbox be 'auto'."
-        )
-    return unconfined
+            chosen = candidate
+            break
+        troubles[candidate.level] = failure
+    why = why_weaker(chosen.level, troubles)
+    if why and wanted.sandbox == "require":
+        raise InputError(f"sandbox is 'require'. {why} Or let sandbox be 'auto'.")
+    return replace(chosen, why_weaker=why)
 
 
 def protections(sandbox: Sandbox) -> dict[str, bool]:
     """Which of the protections in docs/security.md hold."""
-    whole = sandbox.level == BUBBLEWRAP
+    whole, filtered = sandbox.level == BUBBLEWRAP, seccomp.works()
     version = landlock.version() if sandbox.level == LANDLOCK else 0
     return {
-        "files": whole or version > 0,
-        "network": whole or version >= landlock.TCP_SINCE,
-        "other bots": whole or version >= landlock.SOCKETS_SINCE,
-        "signals": whole or version >= landlock.SIGNALS_SINCE,
+        "files": whole or version >= landlock.TRUNCATE_SINCE,
+        "network": whole or (filtered and version >= landlock.TCP_SINCE),
+        "other bots": filtered and (whole or version >= landlock.SOCKETS_SINCE),
+        "signals": whole or (filtered and version >= landlock.SIGNALS_SINCE),
         "limits": sys.platform == "linux",
-        "fair clocks": seccomp.is_supported(),
+        "fair clocks": filtered,
     }
 
 
 def describe(sandbox: Sandbox) -> str:
-    return in_words(sandbox.level, protections(sandbox))
+    return in_words(sandbox.level, protections(sandbox), sandbox.why_weaker)
 
 
-def in_words(level: str, held: Mapping[str, bool]) -> str:
+def in_words(level: str, held: Mapping[str, bool], why: str = "") -> str:
     parts = [
         f"{label}: {listing(names)}."
         for label, holds in (("Guarded", True), ("NOT guarded", False))
         if (names := [name for name in held if held[name] is holds])
     ]
-    return " ".join([f"Sandbox: {level}.", *parts])
+    return " ".join([f"Sandbox: {level}.", *parts, why]).rstrip()
 
 
 def _candidates(unconfined: Sandbox) -> Iterator[Sandbox]:
     if not seccomp.is_supported():
         return
     if bwrap := shutil.which("bwrap"):
-        if geteuid() == 0:
-            yield replace(unconfined, level=BUBBLEWRAP, bwrap=bwrap, changes_user=True)
-        yield replace(unconfined, level=BUBBLEWRAP, bwrap=bwrap)
+        wrapped = replace(unconfined, level=BUBBLEWRAP, bwrap=bwrap)
+        for changes_user in [True, False] if geteuid() == 0 else [False]:
+            for sizes_folders in (True, False):
+                yield replace(wrapped, changes_user=changes_user, sizes_folders=sizes_folders)
     if landlock.version():
         yield replace(unconfined, level=LANDLOCK)
 

@@ -20,6 +20,7 @@ PR_SET_SECCOMP, PR_SET_NO_NEW_PRIVS, SECCOMP_MODE_FILTER = 22, 38, 2
 LANDLOCK_CREATE, LANDLOCK_ADD, LANDLOCK_RESTRICT = 444, 445, 446
 RULE_PATH, RULE_PORT, CONNECT_TCP = 1, 2, 2
 CAPABILITIES_V3 = 0x20080522
+O_PATH = 0o10000000  # a Python that was built against an old C library lacks os.O_PATH
 
 
 def become_bot(gate: int) -> "NoReturn":
@@ -91,7 +92,7 @@ def _confine(plan: "dict[str, Any]", port: int | None) -> None:
         handled, rules = landlock
         ruleset = call(libc.syscall, LANDLOCK_CREATE, _pack(8, *handled), 8 * len(handled), 0)
         for path, access in rules:
-            opened = os.open(path, os.O_PATH)
+            opened = os.open(path, O_PATH)
             call(libc.syscall, LANDLOCK_ADD, ruleset, RULE_PATH, _pack(8, access, opened), 0)
         if port and len(handled) > 1:
             call(libc.syscall, LANDLOCK_ADD, ruleset, RULE_PORT, _pack(8, CONNECT_TCP, port), 0)

@@ -20,6 +20,8 @@ BUBBLEWRAP, LANDLOCK, NONE = "bubblewrap", "landlock", "none"
 INHERITED_VARIABLES = ("PATH", "JAVA_HOME", "LD_LIBRARY_PATH", "PYTHONPATH", "PYTHONHOME")
 OPEN_FILES = 1024
 HEAP_SHARE = 0.6
+# So that the keeper names the limit before a full /dev/shm kills the bot with a bus error.
+SPARE_SHARED_MB = 256
 
 _launches = itertools.count()
 
@@ -42,6 +44,8 @@ class Job:
     socket: Path | None = None
     tcp: bool = False
     stdio: tuple[int, int] | None = None
+    terminal: bool = False
+    """Whether it prints to one. Into a pipe, C holds lines back, and loses them if it dies."""
 
 
 @dataclass(frozen=True)
@@ -52,15 +56,20 @@ class Sandbox:
     bwrap: str = ""
     changes_user: bool = False
     """Root is not bound by a process limit, so its bots each become an unused user."""
+    sizes_folders: bool = True
+    """Bubblewrap can from 0.7.0. Before that, only the keeper bounds them."""
+    why_weaker: str = ""
+    """Why a stronger level could not be had, and how to get it."""
 
     def stage(self, job: Job, scratch: Path) -> tuple[list[str], dict[str, Any]]:
         """The command that wraps the job, if any, and the plan for `inside.become_bot`."""
         home, socket = str(scratch / "home"), job.socket and str(job.socket)
         wrapper, rules = [], None
+        largest_mb = max(job.limits.scratch_mb, job.limits.memory_mb + SPARE_SHARED_MB)
         limits = [
             (resource.RLIMIT_CORE, 0),
             (resource.RLIMIT_NOFILE, OPEN_FILES),
-            (resource.RLIMIT_FSIZE, job.limits.scratch_mb * 2**20),
+            (resource.RLIMIT_FSIZE, largest_mb * 2**20),  # shared memory is a file too
         ]
         if self.level == BUBBLEWRAP:
             wrapper = self._wrapper(job)
@@ -92,15 +101,19 @@ class Sandbox:
         own = ["--bind" if job.is_build else "--ro-bind", str(job.folder), bubblewrap.FOLDER]
         if job.socket:
             own += ["--ro-bind", str(job.socket), bubblewrap.SOCKET]
-        size = job.limits.scratch_mb * 2**20
+        sizes = {
+            bubblewrap.HOME: job.limits.scratch_mb * 2**20,
+            bubblewrap.SHARED_MEMORY: (job.limits.memory_mb + SPARE_SHARED_MB) * 2**20,
+        }
+        sizes = sizes if self.sizes_folders else {}
         return [
-            *bubblewrap.command_line(self.bwrap, self.visible, self.changes_user, size, own),
+            *bubblewrap.command_line(self.bwrap, self.visible, self.changes_user, sizes, own),
             *own_python("arena.hosting.sandbox.inside", "become_bot(int(sys.argv[1]))"),
         ]
 
     def _filter(self, job: Job) -> bytes | None:
         sockets = "any" if self.level != LANDLOCK else "tcp" if job.tcp else "unix"
-        return seccomp.build_filter(self.level != NONE, sockets) if seccomp.is_supported() else None
+        return seccomp.build_filter(self.level != NONE, sockets) if seccomp.works() else None
 
     def _variables(self, home: str, limits: Limits) -> dict[str, str]:
         """What a bot needs to run. The rest of the arena's environment may hold secrets."""
@@ -119,6 +132,7 @@ class Sandbox:
             "TMPDIR": home,
             "USER": "bot",
             "LANG": "C.UTF-8",
+            "TERM": "dumb",  # its output may be a terminal, but a log has no colours
             "PYTHONHASHSEED": "0",  # a bot that iterates over a set still plays the same
             "PYTHONUNBUFFERED": "1",  # what it printed before it was killed reaches its log
             # These runtimes would size their heaps by the whole machine's memory.

@@ -8,6 +8,8 @@ import sys
 from collections.abc import Iterable
 from functools import cache
 
+from arena.hosting.sandbox.inside import PR_SET_SECCOMP, SECCOMP_MODE_FILTER
+
 ARCHITECTURES = {"x86_64": (0, 0xC000003E), "aarch64": (1, 0xC00000B7)}
 # fmt: off
 NUMBERS = {  # on x86-64 and on arm64
@@ -23,6 +25,8 @@ NUMBERS = {  # on x86-64 and on arm64
     "clone": (56, 220), "clone3": (435, 435), "bpf": (321, 280), "perf_event_open": (298, 241),
     "userfaultfd": (323, 282), "inotify_add_watch": (254, 27), "fanotify_init": (300, 262),
     "prlimit64": (302, 261), "fcntl": (72, 25), "socket": (41, 198), "capset": (126, 91),
+    "sendto": (44, 206), "sendmsg": (46, 211), "sendmmsg": (307, 269), "listen": (50, 201),
+    "ioctl": (16, 29),
 }
 # fmt: on
 
@@ -39,6 +43,9 @@ MISSING = (
 )
 F_SETSIG = 10
 F_LOCKS = (6, 7, 37, 38)  # two seats could talk through a lock on a file that both see
+TIOCSETD = 0x5423  # would load a kernel driver for the terminal that takes a bot's output
+MSG_FASTOPEN = 0x20000000
+SEND_FLAGS_AT = {"sendto": 3, "sendmsg": 2, "sendmmsg": 3}
 CLONE_NEWUSER = 0x10000000
 X32_BIT = 0x40000000
 
@@ -51,6 +58,20 @@ Instruction = tuple[int, int, int, int]
 
 def is_supported() -> bool:
     return sys.platform == "linux" and os.uname().machine in ARCHITECTURES and sys.maxsize > 2**32
+
+
+def works() -> bool:
+    return is_supported() and _kernel_takes_filters()
+
+
+@cache
+def _kernel_takes_filters() -> bool:
+    """Emulators do not. Given no filter, a kernel that does finds fault with the address."""
+    import ctypes
+
+    words = map(ctypes.c_long, (PR_SET_SECCOMP, SECCOMP_MODE_FILTER, 0, 0, 0))
+    ctypes.CDLL(None, use_errno=True).prctl(*words)
+    return ctypes.get_errno() == errno.EFAULT
 
 
 def number_of(call: str) -> int:
@@ -76,8 +97,14 @@ def build_filter(confined: bool, sockets: str) -> bytes:
         program += _on("prlimit64", [_argument(0), (IF_EQUAL, 1, 0, 0), refuse])
         locks = [step for lock in F_LOCKS for step in _if_equal(lock, _give(ERRNO))]
         program += _on("fcntl", [_argument(1), *_if_equal(F_SETSIG, refuse), *locks])
+        program += _on("ioctl", [_argument(1), *_if_equal(TIOCSETD, refuse)])
     if sockets != "any":
         program += _on("socket", _socket_rules(tcp=sockets == "tcp"))
+    if sockets == "tcp":  # Landlock sees only `connect` and `bind`, and these need neither
+        deny = _give(ERRNO | errno.EACCES)
+        program += _each(["listen"], ERRNO | errno.EACCES)
+        for call, flags in SEND_FLAGS_AT.items():
+            program += _on(call, [_argument(flags), (IF_ANY_BIT, 0, 1, MSG_FASTOPEN), deny])
     return b"".join(struct.pack("=HBBI", *step) for step in [*program, _give(ALLOW)])
 
 
