@@ -171,6 +171,8 @@ def _cure(fault: Fault, step: Step) -> str:
         return ""
     if fault.kind == FaultKind.START and fault.reason.startswith("could not be run"):
         return CHECK_RUN
+    if step is Step.STARTS and "defines move(turn)" in fault.reason:
+        return ""
     return {Step.HELLO: SAY_HELLO, Step.SURVIVES: RESET}.get(step, CURES[fault.kind])
 
 

@@ -47,7 +47,7 @@ def _lacked(log: str, program: Program, sandbox: Sandbox) -> str | None:
             f"Python that has it with {argument('python')}. A module of the bot's own must be "
             "among its files"
         )
-    if not (found := NO_FILE.search(log)):
+    if not (found := NO_FILE.search(log)) or "in _execute_child" in log:  # a program, not data
         return None
     path = Path(found[found.lastindex or 0])
     is_own = path.is_relative_to(bubblewrap.FOLDER) or re.search(r"/arena-\w+/bot/", str(path))
@@ -73,8 +73,8 @@ def _was_refused(log: str, sandbox: Sandbox, limits: Limits) -> str | None:
         r"BdbQuit|\(Pdb\) \s*\Z": "A bot has no keyboard, so a breakpoint cannot stop in it. To "
         "debug it, seat `attach` in its place: see docs/debugging.md",
         r"EOFError: EOF when reading a line": "A bot's standard input is empty",
-        r"""(os>|/os\.py)", line \d+, in __getitem__\n(.*\n){0,2}KeyError""": "A bot gets almost none of the "
-        "environment's variables: use parameters instead",
+        r"""(os>|/os\.py)", line \d+, in __getitem__\n(.*\n){0,2}KeyError""": "A bot gets "
+        "almost none of the environment's variables: use parameters instead",
         r"can't start new thread|unable to create native thread|pthread_create failed"
         r"|fork\(\)\n(.*\n)?BlockingIOError": f"A bot may have {limits.processes:,} processes "
         "and threads (processes), and has one core",
@@ -86,11 +86,12 @@ def _was_refused(log: str, sandbox: Sandbox, limits: Limits) -> str | None:
             "Under Landlock a bot has no /dev/shm, which multiprocessing needs: "
             "install bubblewrap, or use threads"
         )
+    denied = "|permission denied" if sandbox.level == LANDLOCK else ""
     if sandbox.level != NONE:
         differences |= {
             r"Network is unreachable|failure in name resolution|UnknownHostException|EAI_AGAIN"
             r"|socket\.py.*\n(.*\n){0,2}PermissionError": "A bot has no network",
-            r"(?i:read-only file system|permission denied)|readonly database": "A bot's folder is "
+            rf"(?i:read-only file system{denied})|readonly database": "A bot's folder is "
             "read-only, and it can read little else: it may write in HOME or TMPDIR, where "
             "nothing outlives the process",
         }

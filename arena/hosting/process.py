@@ -135,7 +135,7 @@ class KeptProcess:
                 ends = os.openpty()
         self._output, log_end = map(FileIO, ends or os.pipe(), "rw")
         if ends:
-            tty.setraw(log_end)
+            tty.setraw(log_end.fileno())
             if plan["landlock"]:
                 plan["landlock"][1].append((os.ttyname(log_end.fileno()), landlock.WRITE_FILE))
         if plan["user"]:

@@ -105,8 +105,14 @@ def test_a_fault_says_what_differs(here, code, level, advice):
     assert (fault.kind, advice in fault.reason) == ("crash", True), fault
 
 
-def test_an_error_that_the_bot_outlived_brings_no_advice(here):
-    source = "def move(turn):\n    try: import no_such\n    except ImportError: 1 / 0"
+@pytest.mark.parametrize(
+    "source",
+    [
+        "def move(turn):\n    try: import no_such\n    except ImportError: 1 / 0",
+        "import subprocess\ndef move(turn): subprocess.run(['no-such-program'])",
+    ],
+)
+def test_no_advice_is_given_that_does_not_follow(here, source):
     assert faults(source)[0].reason == "exited with status 1"
 
 
