@@ -3,6 +3,7 @@
 import gc
 import importlib.util
 import os
+import random
 import sys
 from importlib.machinery import SourceFileLoader
 from types import ModuleType
@@ -51,6 +52,7 @@ def main() -> None:
     gc.enable()
     del sys.argv[0]
     path = os.path.abspath(sys.argv[0])
+    random.seed(0)  # for what the bot draws as it loads, before any match has a seed
     try:
         serve(load(path).move)
     except Exception as error:

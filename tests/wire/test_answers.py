@@ -95,8 +95,9 @@ def test_whatever_move_returns_is_judged_and_shown(here, value, shown):
 def test_the_global_generators_repeat_with_the_seed(here):
     source = """
         import random, numpy
+        at_import = random.random()
         def move(turn):
-            turn.note((random.random(), numpy.random.random()))
+            turn.note((at_import + random.random(), numpy.random.random()))
             return 0
     """
     one, again = ([r.notes for r in matches(write("bot.py", source), 2)] for _ in range(2))

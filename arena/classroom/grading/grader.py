@@ -1,7 +1,6 @@
 """Gives an executor whatever the students' grades still lack, and stores it as it comes."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import count as numbers
 from pathlib import Path
 
 from arena.checking.bot_check import BotCheck
@@ -50,9 +49,6 @@ class Grader:
             for bot, entry in self._entries.items()
         }
         self._by_digest = {entry.first_digest: entry for entry in opponents.values()}
-        # A worker remembers by id who keeps timing out. With new ids for every batch, a result
-        # cannot depend on what else that worker has played.
-        self._ids = numbers(1)
 
     def grades(self) -> list[Grade]:
         return [self._grade(bot) for bot in self._entrants]
@@ -132,7 +128,7 @@ class Grader:
         names = [f"{opponent.name}#{n}" if sides > 2 else opponent.name for n in range(1, sides)]
         seated = [(name, opponent.digest) for name in names]
         seated.insert(block.rotation - 1, (OWN_NAME, self._entries[bot].digest))
-        bots = [Bot(next(self._ids), name, 1, digest, True) for name, digest in seated]
+        bots = [Bot(id, name, 1, digest, True) for id, (name, digest) in enumerate(seated, 1)]
         seed = seed_bytes(self._folder.seed)
         fixtures = [
             Fixture(MatchKey(table, number, block.rotation), derive(seed, "grade", number), bots)
