@@ -5,6 +5,7 @@ import os
 import random
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import msgpack
@@ -42,7 +43,8 @@ def seed_global_generators(seed: int) -> None:
     """So that a bot which uses `random` or `numpy.random` repeats its play too."""
     random.seed(seed + 2**31)  # another stream than that of `turn.random`
     if hasattr(numpy := sys.modules.get("numpy"), "ndarray"):
-        numpy.random.seed(seed)  # type: ignore[union-attr]
+        with suppress(ImportError):  # it loads `secrets`, which a file of the bot's may hide
+            numpy.random.seed(seed)  # type: ignore[union-attr]
 
 
 def _packed_anyhow(reply: dict[str, Any]) -> bytes:

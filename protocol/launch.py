@@ -28,9 +28,16 @@ def load(path: str) -> ModuleType:
     assert spec is not None
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
     # What was pickled under `python FILE` looks for its classes there.
-    sys.modules["__main__"] = module
+    vars(sys.modules["__main__"])["__getattr__"] = lambda name: _own_name(module, name)
     loader.exec_module(module)
     return module
+
+
+def _own_name(module: ModuleType, name: str) -> object:
+    """Not `__file__`, from which multiprocessing would load the whole bot again."""
+    if name.startswith("__"):
+        raise AttributeError(name)
+    return getattr(module, name)
 
 
 def report(error: Exception, folder: str) -> None:

@@ -20,8 +20,9 @@ SETTINGS = {
     "mounts": list[str],
     "options": dict[str, Any],
     "clock": dict[str, int],
-    "limits": dict[str, int],
+    "limits": dict[str, Any],
 }
+LIMITS = ("memory_mb", "processes", "scratch_mb", "give_up_after", "log_kb", "build_s")
 JSON_COLUMNS = (
     ("settings", "name", "value", Any),
     ("notes", "name", "value", Any),
@@ -77,17 +78,16 @@ def plain_damage(store: Store) -> Iterator[str]:
                 require_shape(_parsed(text, place), hint, place)
         notes = dict(store.select("SELECT name, value FROM notes", {}))
         require_shape({name: json.loads(text) for name, text in notes.items()}, RunState, "notes")
-        store.state()
+        if not 0 <= (store.state().sealed_at or 0) <= MOST_ID:
+            raise ValueError("its digest belongs to no entry of its history")
         settings = store.settings()
         require_fields({key: settings[key] for key in SETTINGS}, SETTINGS, "the setting ")
-        stages = len(Plan.from_stored(settings).stages)
+        require_fields(settings["limits"], dict.fromkeys(LIMITS, int), "the setting limits.")
+        Plan.from_stored(settings)
     except KeyError as error:
         yield f"it lacks the setting {error}"
     except (ValueError, TypeError) as error:
         yield str(error)
-    else:
-        later = f"SELECT 1 FROM tables WHERE stage > {stages}"
-        yield from _broken(store, {"a table is in a stage that the run does not have": later})
 
 
 def hidden_damage(store: Store) -> Iterator[str]:
@@ -97,6 +97,9 @@ def hidden_damage(store: Store) -> Iterator[str]:
             yield finding.splitlines()[-1]
     yield from _wrong_types(store, LONG_TABLES)
     yield from _broken(store, THOROUGH_RULES)
+    stages = len(Plan.from_stored(store.settings()).stages)
+    later = f"SELECT 1 FROM tables WHERE stage > {stages}"
+    yield from _broken(store, {"a table is in a stage that the run does not have": later})
 
 
 def _parsed(text: str, place: str) -> Any:

@@ -100,7 +100,9 @@ class Database:
             if isinstance(error, UnicodeError) or (
                 isinstance(error, sqlite3.Error) and is_damage(error)
             ):
-                raise damaged(path, error) from None
+                is_other = getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_NOTADB
+                cause = "it is not a run's database, or has lost its header" if is_other else error
+                raise damaged(path, cause) from None
             raise
 
     def _open_unfinished(self) -> None:

@@ -2,11 +2,13 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import asdict, replace
 
 from tournaments.store import REVEALED, Store
 
+MOMENT = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ", re.ASCII)
 ROWS_AT_ONCE = 1000
 
 
@@ -48,8 +50,10 @@ def has_its_own_ending(store: Store, digest: str) -> bool:
     if (entry := store.state().sealed_at) is None:
         return True
     endings = [[_finished(digest)], [_finished(digest), REVEALED]]
-    ending = [event for _, event in store.history(since=entry)]
-    return ending in endings[: 2 if store.seeds()[-1].revealed else 1]
+    rows = store.history(since=entry)
+    if not all(MOMENT.fullmatch(at) for at, _ in rows):
+        return False
+    return [event for _, event in rows] in endings[: 2 if store.seeds()[-1].revealed else 1]
 
 
 def _all_else(store: Store, entry: int) -> Iterator[object]:

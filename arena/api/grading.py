@@ -7,10 +7,10 @@ from typing import Unpack
 
 from arena.api import trust
 from arena.api.arguments import Arguments, HostArguments, StrPath, text_of
-from arena.classroom.gradebook.handback import hand_back, open_gradebook
+from arena.classroom.gradebook.handback import hand_back, open_gradebook, require_clear_ids
 from arena.classroom.gradescope.bundle import check_bundle, write_bundle
 from arena.classroom.grading import entrants
-from arena.classroom.grading.adjustments import Adjustments, read_adjustments, students_in
+from arena.classroom.grading.adjustments import Adjustments, read_adjustments, subjects_in
 from arena.classroom.grading.assignment import Assignment, read_assignment
 from arena.classroom.grading.final_marks import FinalMarks, some_of
 from arena.classroom.grading.grader import Grader
@@ -81,6 +81,7 @@ def grade(
         out = _folder_for(file, whom, opponents, given)
         final = _final_marks(task, candidates, whom, out, given, reporter)
         if book:
+            require_clear_ids(book, candidates, final.adjustments)
             final.require_all_marked([grade_of(task, {}, c.entrant, None) for c in candidates])
         with open_grades_folder(out, task.settings.seed) as folder:
             if bundle:
@@ -143,7 +144,7 @@ def _final_marks(
     if new := given.path("adjust"):
         adjustments = read_adjustments(new, task, candidates)
         if kept.exists():
-            _mind_dropped_rows(kept, adjustments, is_class, reporter)
+            _mind_dropped_rows(kept, adjustments, task, is_class, reporter)
     elif kept.exists() and candidates:
         try:
             adjustments = read_adjustments(kept, task, candidates, skip_others=not is_class)
@@ -162,9 +163,12 @@ def _final_marks(
     return FinalMarks(task, adjustments, ranks)
 
 
-def _mind_dropped_rows(kept: Path, new: Adjustments, is_class: bool, reporter: Reporter) -> None:
-    if dropped := sorted(students_in(kept) - new.rows.keys()):
-        loss = f"{new.path} replaces the earlier adjustments, and lacks those of {some_of(dropped)}"
+def _mind_dropped_rows(
+    kept: Path, new: Adjustments, task: Assignment, is_class: bool, reporter: Reporter
+) -> None:
+    if dropped := sorted(subjects_in(kept) - new.subjects(task)):
+        lacking = some_of([f"{bot} ({subject})" for bot, subject in dropped])
+        loss = f"{new.path} replaces the earlier adjustments, and lacks those of {lacking}"
         if not is_class:
             raise InputError(f"{loss}. Grade the whole class, or name another {argument('out')}.")
         reporter.warn(f"{loss}.")

@@ -3,6 +3,7 @@
 from collections import deque
 
 PIECE_BYTES = 4096
+MOST_MARKS = 100_000
 
 
 class Log:
@@ -37,7 +38,9 @@ class Log:
         head, tail = b"".join(self._head), b"".join(self._tail)[-self._half :]
         cut = self._written - len(head) - len(tail)
         gap = f"\n[... {cut:,} bytes cut ...]\n".encode() if cut else b""
-        return (head + gap + tail).decode(errors="replace")
+        text = (head + gap + tail).decode(errors="replace")
+        # The mark for a bad byte takes three, which would treble the size of a binary log.
+        return text.replace("\ufffd", "?") if text.count("\ufffd") > MOST_MARKS else text
 
 
 def _append(pieces: deque[bytes], data: bytes) -> None:

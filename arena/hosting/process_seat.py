@@ -148,7 +148,7 @@ class ProcessSeat(Seat):
     def _slow_answer(self, stopwatch: Stopwatch, limit_ms: int, hung_up: bool) -> Message | None:
         answer = self._last_word() if hung_up else self._await(stopwatch, limit_ms)
         if isinstance(answer, Ending):
-            raise _fault(answer, FaultKind.CRASH, self._explained(answer.reason))
+            raise _fault(answer, FaultKind.CRASH, self._explained(answer.reason, answer))
         return answer
 
     def _take_turn(self) -> None:
@@ -218,9 +218,11 @@ class ProcessSeat(Seat):
             reason += "; end each message with a newline, and flush it"
         elif self._program.is_python_script and (hello is None or hello.status == 0):
             reason += f"; a Python bot defines move(turn), or connects to {ENDPOINT_VARIABLE}"
-        raise _fault(hello, FaultKind.START, self._explained(reason) if hello else reason)
+        raise _fault(hello, FaultKind.START, self._explained(reason, hello))
 
-    def _explained(self, reason: str) -> str:
+    def _explained(self, reason: str, ending: Ending | None) -> str:
+        if ending is None or ending.over_limit:  # it was stopped, so its log holds no cause
+            return reason
         conditions = self._conditions
         return with_advice(reason, self.log(), self._program, conditions.sandbox, conditions.limits)
 

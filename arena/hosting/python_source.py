@@ -7,7 +7,6 @@ newer Python than ours. Every pattern here takes time in line with the file's si
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
-from importlib.util import decode_source
 from pathlib import Path
 
 from protocol import ENDPOINT_VARIABLE
@@ -68,10 +67,8 @@ def _is_read(path: Path) -> bool:
 def _code(path: Path) -> str:
     """Without comments and continued lines. A string is left empty, unless it is just a name."""
     data = path.read_bytes() if _is_read(path) else b""
-    try:
-        source = decode_source(data)
-    except (SyntaxError, ValueError, LookupError):
-        source = re.sub(r"\r\n?", "\n", data.decode("utf-8-sig", errors="replace"))
+    # A coding line is not obeyed: it may name a codec that takes minutes, such as punycode.
+    source = re.sub(r"\r\n?", "\n", data.decode("utf-8-sig", errors="replace"))
     return PROSE.sub(_without_prose, source)
 
 

@@ -36,7 +36,7 @@ PROGRAM = "arena-bot"  # not "bot", which is often a folder's name
 START_SCRIPTS = ("run.sh", "start.sh", "bot.sh", "run", "start")
 MAIN_STEMS = ("bot", "main", "__main__", "index")
 MOST_SOURCES = 200
-LOADERS = ("require", "import", "from", "resolve", "fork", "Worker", "URL")
+LOADERS = ("require", "import", "from", "resolve", "fork", "Worker", "URL", "__dirname")
 RELATIVE = re.compile(r"""["']?\.\.?/([\w./-]+)["']?""")
 ADD_MANIFEST = f"Add a {MANIFEST} that says what to run."
 
@@ -226,7 +226,10 @@ def _java(project: _Project, names: list[str]) -> Manifest | None:
 
 
 def _c(project: _Project, names: list[str]) -> Manifest | None:
-    mains = project.with_main(names, r"(?<![\w.:>])main\s*\([^;{}]{0,999}\{")  # not a call
+    # Not a call: a body follows, or in the old style the arguments' types.
+    mains = project.with_main(
+        names, r"(?<![\w.:>])main\s*\(([^;{}]{0,999}\{|[\w ,]{1,99}\)\s*int\b)"
+    )
     if not (main := _the_one(mains)):
         return None
     sources = [_argument(name) for name in names if name == main or name not in mains]

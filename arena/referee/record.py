@@ -9,7 +9,6 @@ import msgpack
 
 from arena.games.base import Move
 from arena.referee.packing import unpacked
-from tournaments.shapes import require_fields
 
 # Primes the compressor, which halves a short record. Stored records need these very bytes.
 PRIMER = (
@@ -95,6 +94,8 @@ class Record:
     @classmethod
     def unpack(cls, data: bytes) -> "Record":
         """Raises ValueError if the data is damaged."""
+        from tournaments.shapes import require_fields  # the simulator does without that package
+
         try:
             values = unpacked(data, PRIMER)
             require_fields(values, STORED_TYPES)

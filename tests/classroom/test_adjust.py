@@ -227,3 +227,18 @@ def test_what_moodle_cannot_tell_or_take_is_pointed_out(here):
     arena.grade("a.toml", "class", adjust="more.csv", gradebook=gradebook, progress=said.append)
     assert "does not say who was late" in str(said[0])
     assert "skip the marks above its maximum: student-01-4001" in str(said[-1])
+
+
+def test_what_a_new_file_drops_is_named_though_it_has_the_student(adjusted):
+    adjusted("4001,-1,No tests\n4003,,Was ill,,no")
+    said = []
+    adjusted("", progress=said.append)
+    lost = "those of student01-4001 (the whole mark) and student03-4003 (lateness)."
+    assert lost in " ".join(map(str, said))
+
+
+def test_one_folder_of_an_import_is_as_late_as_with_its_class(here):
+    imported(here)
+    assignment(REPORT)
+    (student,) = arena.grade("a.toml", "class/student03-4003").students
+    assert student.late

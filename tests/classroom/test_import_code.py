@@ -50,6 +50,8 @@ def test_tokens_keep_their_lines_and_lose_their_comments():
         ({"a.go": "func main() {}", "b.go": "var s = `\nfunc main() {`"}, "a.go b.go"),
         ({"a.rs": "fn main() {}", "b.rs": "/// fn main() {}\n/* /* */ fn main() */"}, "bot a.rs"),
         ({"a.js": "require('./b')", "b.js": "// require('./a')\nlog('./a')"}, "node a.js"),
+        ({"a.js": "require(join(__dirname, './b.js'))", "b.js": ""}, "node a.js"),
+        ({"a.c": "int main(n, v) int n; char **v; {}"}, "./arena-bot stdio"),
         ({"a.mjs": 'import {x} from "./b.mjs"', "b.mjs": ""}, "node a.mjs"),
         ({"a.js": "connect(process.env.ARENA_ENDPOINT)"}, "a.js ipc"),
         ({"Makefile": "P = me # ours\nall:\n\tcc -o $(P) a.c\n# cc -o old a.c\n"}, "./me"),

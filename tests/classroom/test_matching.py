@@ -5,7 +5,7 @@ import io
 import json
 
 import pytest
-from assignments import FAULTS, assignment
+from assignments import FAULTS, REPORT, assignment
 from commanding import strict_json, write
 from downloads import CODE, zipped
 
@@ -289,3 +289,22 @@ def test_grade_accounts_for_every_row_and_every_submission(in_process):
         "line 4, Cy Diaz (3). al-poe-3 is from 'Al Poe'",
     ):
         assert words in printed.err
+
+
+def test_a_group_that_comes_back_under_another_id_gets_one_mark():
+    names = ["teamred_4001_90001_bot.py", "teamred_4002_90005_bot.py", "diazcy_4003_90002_bot.py"]
+    assert marks(names, gradebook(PEOPLE[:3])) == ["disputed", 2, 3]
+
+
+def test_team_within_a_name_makes_no_group():
+    names = ["whiteamy_4001_90001_bot.py", "chanbo_4002_90002_bot.py"]
+    assert marks(names, gradebook(PEOPLE[:3])) == ["disputed", 2, "without_submission"]
+
+
+def test_an_adjustment_by_an_id_of_a_team_and_of_an_outsider_is_refused(in_process, refused):
+    take([f"Red_2{FILE}", f"Blue_3{FILE}"])
+    assignment(REPORT)
+    write("changes.csv", "student,points,reason\n2,set 4,Oral exam\nBlue,set 3,Oral exam\n")
+    assert in_process("grade", "a.toml", "class", "--adjust", "changes.csv")[0] == 0
+    said = refused("grade", "a.toml", "class", "--gradebook", worksheet(RED_AND_BLUE))
+    assert "line 2: 2 is the id of the team red-2, and in book.csv of a student outside" in said

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from seating import matches
 
 from arena.hosting.log import Log
+from arena.hosting.python_source import is_bot
 
 POOL = """
 import multiprocessing
@@ -165,3 +166,36 @@ def test_a_log_keeps_its_two_ends_however_it_is_written(sizes):
     whole = "".join(pieces)
     cut = f"{whole[:5000]}\n[... {len(whole) - 10_000:,} bytes cut ...]\n{whole[-5000:]}"
     assert log.text() == (whole if len(whole) <= 10_000 else cut)
+
+
+def test_a_file_called_secrets_does_not_break_the_seeding_of_numpy(here):
+    write("secrets.py", "PLAN = 0")
+    assert faults(f"import numpy, secrets\n{FIRST_MOVE}") == []
+
+
+def test_a_spawned_pool_at_the_top_does_not_load_the_bot_again(here):
+    source = "import multiprocessing\nwith multiprocessing.get_context('spawn').Pool(1) as pool:\n"
+    assert faults(f"{source}    pool.map(abs, [1])\n{FIRST_MOVE}", level="none") == []
+
+
+def test_a_bot_stopped_at_a_limit_gets_no_advice_from_its_log(here):
+    source = """
+        import time
+        print("No such file or directory: 'book.json'")
+        hoard = b"x" * (300 << 20)
+        time.sleep(5)
+        def move(turn): pass
+    """
+    (fault,) = faults(source, memory_mb=100)
+    assert fault.kind == "memory" and "folder" not in fault.reason
+
+
+def test_a_binary_log_keeps_its_size():
+    log = Log(400_000)
+    log.write(b"\xff" * 400_000)
+    assert len(log.text().encode()) == 400_000
+
+
+def test_a_coding_line_does_not_choose_how_a_bot_is_read(here):
+    assert is_bot(write("bot.py", f"# coding: rot13\n{FIRST_MOVE}"))
+    assert is_bot(write("bot.py", f"# coding: punycode\n{FIRST_MOVE}#-{'a' * 1000}"))

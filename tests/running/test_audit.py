@@ -145,6 +145,12 @@ def test_revealing_the_seed_keeps_the_digest_and_cannot_be_hidden(original, run,
     assert problems(run, original[2])
 
 
+def test_the_time_of_the_revealing_can_hold_no_claim(original, run, in_process):
+    in_process("verify", run, "--reveal-seed")
+    execute(run, "UPDATE history SET at = 'greedy cheated' WHERE event = 'revealed the seed'")
+    assert problems(run, original[2])
+
+
 def test_altered_bots_fail_and_deleted_ones_do_not(run):
     write(next(run.glob("bots/*/flaky.py")), "changed = True")
     assert "flaky: " in arena("verify", run, status=1).stdout

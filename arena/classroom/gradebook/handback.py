@@ -8,6 +8,8 @@ from pathlib import Path
 from arena.classroom.gradebook.accounts import Outcome
 from arena.classroom.gradebook.book import Gradebook
 from arena.classroom.gradebook.filling import Filled, fill_gradebook, read_gradebook
+from arena.classroom.gradebook.matching import Basis, claims_on
+from arena.classroom.grading.adjustments import Adjustments, refuse
 from arena.classroom.grading.assignment import Assignment
 from arena.classroom.grading.entrants import Candidate, Warn
 from arena.classroom.grading.marking import Grade
@@ -37,6 +39,23 @@ def open_gradebook(
     if bots := [one.bot for one in trial.submissions if one.outcome in lost]:
         warn(f"{path} has no sure row for {some_of(bots)}. Those marks will be left out.")
     return gradebook
+
+
+def require_clear_ids(
+    gradebook: Gradebook, candidates: Sequence[Candidate], adjustments: Adjustments
+) -> None:
+    """Moodle numbers teams and students alike, and its worksheet shows only the students' ids."""
+    claims = claims_on(gradebook, [candidate.entrant for candidate in candidates])
+    members = {(c.entrant.bot, c.student.id) for c in claims if c.basis is Basis.GROUP}
+    teams, ids = {bot for bot, _ in members}, {student.id for student in gradebook.students}
+    refuse(
+        f"{adjustments.place(row)}: {row.number} is the id of the team {bot}, and in "
+        f"{gradebook.path} of a student outside it. Name the team that you mean, in the file "
+        f"that you give to {argument('adjust')}."
+        for bot in sorted(teams)
+        for row in adjustments.rows.get(bot, ())
+        if row.number in ids and (bot, row.number) not in members
+    )
 
 
 def _read(path: Path, column: str | None, title: str) -> Gradebook:

@@ -11,7 +11,8 @@ from arena.classroom.gradebook.names import group_key, is_alike, is_same, letter
 from arena.intake.platforms import ANONYMOUS, CANVAS
 from arena.intake.roster import Entrant
 
-GROUP_WORD = re.compile(r"team|group|grupo|gruppe|equip[eo]")
+# At an end of the name only, for the sake of Amy White: `whiteamy`.
+GROUP_WORD = re.compile(r"^(?:{0})|(?:{0})(?:$|[_\d])".format("team|group|grupo|gruppe|equip[eo]"))
 
 
 class Basis(StrEnum):
@@ -80,7 +81,16 @@ def _canvas_claims(rows: _Rows, entrants: list[Entrant]) -> list[Claim]:
     teammates = len(rows.students) - len(claims)
     by_groups = len(strange) > max(1, len(claims) / 2) and teammates >= len(strange) / 2
     groups = {c for c in strange if by_groups or GROUP_WORD.search(c.entrant.name)}
-    return [Claim(c.entrant, c.student, Basis.MEMBER) if c in groups else c for c in claims]
+    by_age = sorted((claim.entrant for claim in groups), key=lambda entrant: entrant.attachment)
+    latest = {entrant.name: entrant for entrant in by_age}
+    return [_as_group(c, latest[c.entrant.name]) if c in groups else c for c in claims]
+
+
+def _as_group(claim: Claim, latest: Entrant) -> Claim:
+    """A later download may give the group another member's id."""
+    if claim.entrant == latest:
+        return Claim(claim.entrant, claim.student, Basis.MEMBER)
+    return Claim(claim.entrant, claim.student, None, f"the group's later work is {latest.bot}")
 
 
 def _could_be_group(entrant: Entrant, rows: _Rows) -> bool:

@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from itertools import islice
 from pathlib import Path
@@ -15,12 +15,13 @@ from arena.classroom.grading.assignment import Assignment
 from arena.classroom.grading.entrants import Candidate, Directory, folded
 from arena.classroom.grading.rubric import points
 from arena.errors import InputError, suggest
+from arena.intake.platforms import MOODLE
 from arena.options import TRUTHS
 from arena.spreadsheet import MINUS_SIGNS, CsvReader, guarded, unguarded
 from arena.text import printable, shorten
 
 REQUIRED, OPTIONAL = ("student", "points", "reason"), ("item", "late", "extra_credit")
-SPACED = "extra credit"
+SPACED, NUMBER = "extra credit", "named_by_id"
 MOST_ROWS, MOST_ROWS_EACH, MOST_PROBLEMS, LONGEST_REASON = 20_000, 100, 20, 2000
 ANSWERS = TRUTHS | {"y": True, "n": False, "1": True, "0": False}
 MISNAMED = re.compile(r"(?<![a-z])(item|late|extra)(s|ness|credit)?(?![a-z])")
@@ -46,6 +47,8 @@ class Row:
     """A position in the rubric. Without one, the points are about the whole mark."""
     late: bool | None
     extra_credit: bool
+    number: str = ""
+    """The Moodle id that it names the student by. A team's id may be some student's too."""
 
     @property
     def sets_total(self) -> bool:
@@ -65,16 +68,26 @@ class Adjustments:
     def place(self, row: Row) -> str:
         return f"{self.path}, line {row.line}"
 
+    def subjects(self, assignment: Assignment) -> set[tuple[str, str]]:
+        """Each student with each thing that is said of them."""
+        titles = {None: ""} | dict(enumerate(criterion.title for criterion in assignment.rubric))
+        return {
+            (bot, subject)
+            for bot, rows in self.rows.items()
+            for row in rows
+            for subject in _subjects(row.points is not None, titles[row.item], row.late is not None)
+        }
+
     def as_csv(self, assignment: Assignment) -> bytes:
         """Students go by their folders, which a namesake who comes later cannot make ambiguous."""
         text, answers = io.StringIO(), {None: "", True: "yes", False: "no"}
         writer = csv.writer(text)
-        writer.writerow([*REQUIRED, *OPTIONAL])
+        writer.writerow([*REQUIRED, *OPTIONAL, NUMBER])
         for row in (row for rows in self.rows.values() for row in rows):
             amount = "" if row.points is None else f"{row.way.value}{points(row.points)}"
             item = "" if row.item is None else assignment.rubric[row.item].title
             cells = row.bot, amount, row.reason, item, answers[row.late], "yes" * row.extra_credit
-            writer.writerow(map(guarded, cells))
+            writer.writerow(map(guarded, (*cells, row.number)))
         return text.getvalue().encode("utf-8-sig")
 
 
@@ -87,11 +100,20 @@ def read_adjustments(
     return Adjustments(path, dict(reader.rows))
 
 
-def students_in(kept: Path) -> set[str]:
+def subjects_in(kept: Path) -> set[tuple[str, str]]:
     """As far as it can be read: a damaged copy must not stand in the way of a new file."""
     with suppress(InputError):
-        return {cells[0] for _, cells in CsvReader(kept, REQUIRED, ()).rows()}
+        rows = (map(unguarded, cells) for _, cells in CsvReader(kept, REQUIRED, OPTIONAL).rows())
+        return {
+            (bot, subject)
+            for bot, amount, _, item, late, _ in rows
+            for subject in _subjects(bool(amount), item, bool(late))
+        }
     return set()
+
+
+def _subjects(has_points: bool, item: str, says_late: bool) -> list[str]:
+    return [item or "the whole mark"] * has_points + ["lateness"] * says_late
 
 
 def refuse(problems: Iterable[str]) -> None:
@@ -102,7 +124,10 @@ def refuse(problems: Iterable[str]) -> None:
 
 class _Reader:
     def __init__(self, path: Path, assignment: Assignment, students: Directory) -> None:
-        self._file, self._assignment = CsvReader(path, REQUIRED, (*OPTIONAL, SPACED)), assignment
+        self._file, self._assignment = (
+            CsvReader(path, REQUIRED, (NUMBER, *OPTIONAL, SPACED)),
+            assignment,
+        )
         self._students = students
         self.rows: defaultdict[str, list[Row]] = defaultdict(list)
 
@@ -116,12 +141,15 @@ class _Reader:
         for number, (line, cells) in enumerate(self._file.rows(), 1):
             if number > MOST_ROWS:
                 raise self._file.error(line, f"the limit is {MOST_ROWS:,} rows. Is this the file?")
-            student, amount, reason, item, late, *extra = map(unguarded, cells)
+            student, amount, reason, id, item, late, *extra = map(unguarded, cells)
             is_unfilled = not (amount or late or (reason and not item))
             if is_unfilled or (skip_others and student not in self._students.by_bot):
                 continue
             try:
                 row = self._row(line, student, amount, reason, item, late, max(extra))
+                entrant = self._students.by_bot[row.bot].entrant
+                if entrant.platform == MOODLE and entrant.id in (id, folded(student)):
+                    row = replace(row, number=entrant.id)
                 self._require_agreement(row)
                 self.rows[row.bot].append(row)
             except InputError as error:

@@ -71,7 +71,8 @@ def find_candidates(source: str, opponents: Opponents, warn: Warn) -> list[Candi
         raise InputError(f"{source} is an archive. {cure}")
     if is_one_bot(source):
         entry = find_one_entry(source, warn, "whom to grade")
-        return [Candidate(_unlisted(entry.name, entry.name, ()), entry)]
+        entrant = replace(_unlisted(entry.name, entry.name, ()), late=_was_late(folder.resolve()))
+        return [Candidate(entrant, entry)]
     teachers = {entry.snapshot.origin.resolve() for entry in opponents.values()}
     paths = [path for path in _possible_bots(folder) if path.resolve() not in teachers]
     candidates = list(
@@ -111,6 +112,12 @@ def folded(words: str) -> str:
     """Canvas's download calls "Doe, Jane" doejane. A mark between digits stays: 40.1 is not 401."""
     text = unicodedata.normalize("NFKC", words).casefold()
     return re.sub(r"\s|(?<!\d)[-_.,'\u2019]|[-_.,'\u2019](?!\d)", "", text)
+
+
+def _was_late(bot: Path) -> bool:
+    """One folder of an import gets the mark that it gets with its class."""
+    roster = read_roster(bot.parent) if (bot.parent / ROSTER).exists() else []
+    return any(entrant.late for entrant in roster if entrant.folder == bot.name)
 
 
 def _possible_bots(folder: Path) -> list[Path]:
