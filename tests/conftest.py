@@ -5,6 +5,7 @@ import pytest
 from hypothesis import settings
 
 from arena.cli.app import main
+from arena.intake.reader import Reader
 
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
 settings.load_profile("repeatable")
@@ -60,3 +61,9 @@ def refused(in_process):
         return printed.err
 
     return run
+
+
+@pytest.fixture
+def reading_in_process(monkeypatch):
+    """For tests of what an import finds, which need not each start a process to read in."""
+    monkeypatch.setattr(Reader, "call", lambda self, function, *arguments: function(*arguments))

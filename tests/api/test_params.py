@@ -31,6 +31,7 @@ def received(*records):
     }
 
 
+@pytest.mark.slow
 def test_one_file_enters_twice_and_each_gets_its_own_which_the_run_keeps(in_process):
     bots = ["a=echo.py", "b=echo.py"]
     run = arena.run("seep", bots, **SMALL, params={"a": VALUES}, out="r")
@@ -79,6 +80,7 @@ def test_check_takes_them_from_a_flag_or_a_file(in_process):
     assert "ValueError: {'x': 1, 'z': 'no'}" in printed
 
 
+@pytest.mark.slow
 def test_in_a_comparison_every_copy_of_the_old_bot_has_its_parameters():
     terms = {"options": {"deals": 1, "players": 3}, "max_sets": 1, "out": "c"}
     test = arena.compare("swoop", "echo.py", "old=echo.py", params={"old": {"x": 1}}, **terms)
@@ -87,6 +89,7 @@ def test_in_a_comparison_every_copy_of_the_old_bot_has_its_parameters():
         arena.compare(out="c", params={"old": {"x": 2}})
 
 
+@pytest.mark.slow
 def test_a_changed_parameter_is_refused_until_the_bot_is_replaced(refused):
     def run(value, **more):
         params = {"a": {"x": value}} if value else {}
@@ -153,6 +156,7 @@ def test_bad_parameters_in_a_file(refused, text, words):
     assert words in refused("run", write("t.toml", HEAD + text))
 
 
+@pytest.mark.slow
 def test_the_samples_effort_is_a_parameter(in_process):
     def moves(*words):
         printed = in_process(

@@ -49,6 +49,7 @@ def played(tmp_path_factory):
     return arena.run("seep", bots, **SMALL, out=folder / "r", progress=events.append), events, bots
 
 
+@pytest.mark.slow
 def test_a_run_has_the_commands_json_as_attributes(played, here):
     run, _, bots = played
     printed = run_json("seep", *bots, *ONE_DEAL, "--sets", 2, "--seed", "s")
@@ -125,6 +126,7 @@ def test_threads_can_play_at_once_with_paths_and_numpys_numbers(here):
         assert list(threads.map(play, np.array([1, 2]))) == [2, 4]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("error", [KeyboardInterrupt, ZeroDivisionError])
 def test_a_stopped_call_leaves_no_process_and_no_lock_and_resumes(here, error):
     def stop(event):

@@ -13,6 +13,8 @@ import arena
 from arena.intake.expectations import Expectations
 from arena.intake.importing import import_submissions
 
+pytestmark = pytest.mark.usefixtures("reading_in_process")
+
 HEADER = "student,points,reason,item,late,extra_credit\n"
 ESSAY = REPORT.replace("Report", "Essay").replace("5", "15")
 # 4003 is late, and 4013 is late too and has the name of 4014.

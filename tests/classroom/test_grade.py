@@ -72,6 +72,7 @@ def test_from_a_canvas_zip_to_the_gradebook_and_private_pages(here):
     assert "| student15-4015 " in arena("grade", "a.toml", "class", "--format", "markdown").stdout
 
 
+@pytest.mark.slow
 def test_from_a_moodle_zip_to_the_worksheet(here):
     assignment(COMPLIANCE)
     _, rows = graded_class(here, moodle)
@@ -130,6 +131,7 @@ def test_secrets_stay_hidden_even_inside_a_mount(here):
     assert "opened: [&#39;lent.txt&#39;]" in (here / student["feedback"]).read_text()
 
 
+@pytest.mark.slow
 def test_a_close_score_gets_more_sets_and_then_a_flag(here):
     write("same.py")
     write("bots/level.py")
@@ -139,6 +141,7 @@ def test_a_close_score_gets_more_sets_and_then_a_flag(here):
     assert [flag.partition(":")[0] for flag in student["flags"]] == ["Too near to call"]
 
 
+@pytest.mark.slow
 def test_grading_goes_on_after_an_interruption(here):
     # The second bot hangs until the test lets it go on.
     write("bots/a.py")
@@ -156,6 +159,7 @@ def test_grading_goes_on_after_an_interruption(here):
     assert [student["points"] for student in report["students"].values()] == [7, 7]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "players"), [("sweep", 3), ("saskop", 4)])
 def test_a_bot_is_level_with_itself_at_any_table(here, game, players):
     write("same.py")

@@ -95,6 +95,7 @@ def container(built):
     path.write_text(text)
 
 
+@pytest.mark.slow
 def test_a_good_submission(container):
     results = container.submit({"homework/mine.py": FIRST_MOVE})
     assert [(t["score"], t["status"]) for t in results["tests"]] == [
@@ -105,6 +106,7 @@ def test_a_good_submission(container):
     assert "Memory allows 1 table at once" in container.said
 
 
+@pytest.mark.slow
 def test_the_teachers_own_items_are_left_out_and_named(container, in_process):
     bonus = FAULTS + "extra_credit = true\n"
     assignment(COMPLIANCE, bonus, REPORT, rank(), "[late]\npoints_off = 1", sandbox="auto")
@@ -162,6 +164,7 @@ def test_setup_says_that_it_cannot_serve_an_image(here, system, has_apt, message
     assert (here / "asked").exists() == ("22.04" in system)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sandbox", ["auto", "off"] if CHANGES_USER else ["auto"])
 def test_a_crashing_submission_reaches_neither_the_secrets_nor_the_results(container, sandbox):
     container.amend('sandbox = "auto"', f'sandbox = "{sandbox}"')
@@ -183,6 +186,7 @@ def test_an_empty_submission(container):
     assert "There is nothing in it" in results["output"]
 
 
+@pytest.mark.slow
 def test_a_bot_that_hangs_is_stopped_before_the_timeout(container):
     container.amend("minutes = 10.0", "minutes = 0.02")
     container.amend("start_ms = 10000", "start_ms = 1000000")

@@ -25,6 +25,7 @@ def one(here, data):
     return take(here / "in", here / "out")["entry"].entrant
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("platform", [canvas, moodle])
 def test_every_student_gets_their_verdict(here, platform):
     write("starter.py", STARTER)

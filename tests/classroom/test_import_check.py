@@ -1,5 +1,6 @@
 import csv
 
+import pytest
 from commanding import arena, strict_json, write
 
 BOTS = {
@@ -18,6 +19,7 @@ def checked(here, names, *flags):
     return arena("import", "in", "--out", "class", "--check", *flags).stdout
 
 
+@pytest.mark.slow
 def test_a_missing_package_is_named_and_any_one_game_passes(here):
     printed = checked(here, BOTS)
     failures = printed.split("failed the check:\n")[1].split("\n\n")[0].splitlines()
@@ -26,6 +28,7 @@ def test_a_missing_package_is_named_and_any_one_game_passes(here):
     assert "4 of 5 entrants ready" in printed and "2 of 4 passed the check" in printed
 
 
+@pytest.mark.slow
 def test_the_assignments_game_is_the_one_tried(here):
     write(
         "a.toml",
@@ -37,6 +40,7 @@ def test_the_assignments_game_is_the_one_tried(here):
     assert [row["verdict"] for row in rows] == ["ready", "ready", "broken"]
 
 
+@pytest.mark.slow
 def test_csv_has_the_cause(here):
     printed = checked(here, ["needy"], "--game", "seep", "--format", "csv")
     assert "not_installed" in next(csv.DictReader(printed.splitlines()))["check"]

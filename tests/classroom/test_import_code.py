@@ -11,6 +11,8 @@ from arena.intake.expectations import Expectations
 from arena.intake.importing import import_submissions
 from arena.intake.lexing import tokens_of
 
+pytestmark = pytest.mark.usefixtures("reading_in_process")
+
 BOT = CODE["first"]
 UUID = "0b9c1f52-6f0e-4c53-9a57-3d2f7a1c8e44"
 C_MAIN = "int main(void) { return 0; }\n"

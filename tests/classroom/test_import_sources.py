@@ -20,6 +20,8 @@ from arena.intake.near_copies import Likeness
 from arena.intake.roster import read_roster
 from arena.reports.intake import ImportResult, print_intake
 
+pytestmark = pytest.mark.usefixtures("reading_in_process")
+
 BOT = CODE["first"]
 
 

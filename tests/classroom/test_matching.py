@@ -15,6 +15,8 @@ from arena.intake.expectations import Expectations
 from arena.intake.importing import import_submissions
 from arena.intake.roster import ROSTER
 
+pytestmark = pytest.mark.usefixtures("reading_in_process")
+
 BOT = CODE["first"]
 FILE = "_assignsubmission_file/bot.py"
 ENGLISH = "Identifier,Full name,Status,Group,Grade,Maximum Grade,Grade can be changed"

@@ -33,6 +33,7 @@ def test_disguised_copies_are_listed_and_nobody_else(here):
     assert all((here / "class" / pair["page"]).is_file() for pair in printed["similar"])
 
 
+@pytest.mark.slow
 def test_a_starter_that_few_use_is_set_aside_once_it_is_named(here):
     chance = random.Random(2)
     handed_in(here, {"a": disguised(STARTER, chance), "b": disguised(STARTER, chance)})
@@ -70,6 +71,7 @@ def test_code_that_is_left_out_is_owned_up_to(here):
     assert "code of long and other was not compared" in arena("import", "in", "--out", "o").stdout
 
 
+@pytest.mark.slow
 def test_the_page_shows_the_passages_as_text(here):
     source = program(random.Random(3)).replace("score = 0", "score = 0  # </pre><b>\x1b[31m")
     handed_in(here, {"a": source, "b": "\n\n\n" + source.replace("score", "worth")})

@@ -59,6 +59,7 @@ def test_csv_agrees_with_json_and_runs_no_formula(run):
     assert (rows[-1]["bot"], rows[-1]["illegal_faults"]) == (f"'{SHOWN}", "12")
 
 
+@pytest.mark.slow
 def test_export_gives_every_match_as_a_record_or_as_rows(run):
     records, rows = exported(run), rows_of(arena("export", run, "--format", "csv").stdout)
     assert len(records) == 18
@@ -79,6 +80,7 @@ def test_play_narrates_with_output_notes_and_faults_as_text(here):
     assert "greedy wins by forfeit" in text
 
 
+@pytest.mark.slow
 def test_play_deals_a_stored_match_again_from_its_seed(run):
     record = next(record for record in exported(run) if SHOWN not in record["bots"])
     words = ("seep", *record["bots"], "--seed", record["seed"], *ONE_DEAL, "--format", "json")
@@ -129,6 +131,7 @@ def test_a_closed_pipe_is_no_error(run):
     process.wait()
 
 
+@pytest.mark.slow
 def test_rating_an_export_gives_the_runs_own_table(run, here):
     write("r.csv", arena("export", run, "--format", "csv").stdout)
     words = ("--anchor", "random", "--format", "json")

@@ -39,6 +39,7 @@ def checklist(*words, status):
     return strict_json(arena("check", *words, "--format", "json", status=status).stdout)["checks"]
 
 
+@pytest.mark.slow
 def test_a_good_bot_passes_in_all_four_games(here):
     text = arena("check", "greedy", *ONE_DEAL).stdout
     assert re.findall(r"(\d)\. ok", text) == list("1234567")
@@ -109,6 +110,7 @@ def test_a_human_may_leave(here):
     assert "Your move" in arena("play", "swoop", "human", "greedy", input="q\n", status=130).stdout
 
 
+@pytest.mark.slow
 def test_an_attached_bot_is_waited_for_with_no_clock(here):
     write("protocol.py", "MINE = 0")
     source = (

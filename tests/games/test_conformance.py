@@ -17,6 +17,7 @@ def failures(rules, moves=40):
     return [check for check in check_game(rules, moves) if not check.passed and check.detail]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", GAMES)
 def test_a_built_in_game_conforms_at_every_seat_count_and_option(name):
     assert failures(GAMES[name]) == []

@@ -141,6 +141,7 @@ def test_a_mount_is_shown_but_not_the_run_the_entries_or_the_file_inside_it(here
     assert {"".join(record["logs"]) for record in exported("data/r")} == {'["data/weights"]\n'}
 
 
+@pytest.mark.slow
 def test_a_python_entry_cannot_bring_a_rival_entry_along(here):
     write("thief.py", "from victim import move")
     done = arena("run", "seep", "thief.py", write("victim.py"), "--sets", 1, *ONE_DEAL)
@@ -148,6 +149,7 @@ def test_a_python_entry_cannot_bring_a_rival_entry_along(here):
     assert "No module named 'victim'" in done.stdout
 
 
+@pytest.mark.slow
 def test_require_refuses_less_and_off_says_so(here):
     words = ("run", "seep", "random", "greedy", "--sets", 1, *ONE_DEAL)
     refusal = arena(*words, "--sandbox", "require", env=without_bwrap(), status=2).stderr

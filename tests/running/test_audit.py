@@ -151,6 +151,7 @@ def test_the_time_of_the_revealing_can_hold_no_claim(original, run, in_process):
     assert problems(run, original[2])
 
 
+@pytest.mark.slow
 def test_altered_bots_fail_and_deleted_ones_do_not(run):
     write(next(run.glob("bots/*/flaky.py")), "changed = True")
     assert "flaky: " in arena("verify", run, status=1).stdout

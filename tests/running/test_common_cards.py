@@ -44,6 +44,7 @@ def gauntlet(here):
     return run
 
 
+@pytest.mark.slow
 def test_tables_share_their_cards_and_rating_the_export_gives_the_same_table(gauntlet, in_process):
     run = gauntlet("a", "z")
     cards = cards_by_set(run)
@@ -59,6 +60,7 @@ def test_tables_share_their_cards_and_rating_the_export_gives_the_same_table(gau
         arena.run(out="r", cards="table")
 
 
+@pytest.mark.slow
 def test_at_a_larger_table_equal_candidates_get_equal_matches_whatever_their_names(gauntlet):
     terms = {"game": "swoop", "options": {"deals": 1, "players": 3}, "sets": 2}
     results = gauntlet("a", "z", against=["greedy", "random"], **terms).results()
@@ -76,6 +78,7 @@ def test_rounds_share_their_cards_and_stages_do_not(here):
     assert cards["stage1s1"] != cards["stage2s1"] and arena.verify("r")
 
 
+@pytest.mark.slow
 def test_no_cards_are_published_while_another_table_has_them_to_play(gauntlet, in_process):
     write("crash.py", "def move(turn): raise ValueError")
     gauntlet("a", "z", against=["crash.py"], sets=1)
@@ -93,6 +96,7 @@ def test_no_cards_are_published_while_another_table_has_them_to_play(gauntlet, i
     assert list(Path("site/replays").iterdir())
 
 
+@pytest.mark.slow
 def test_a_late_entry_gets_the_same_cards_unless_they_have_been_revealed(gauntlet):
     gauntlet("a", sets=1)
     events = []
@@ -103,6 +107,7 @@ def test_a_late_entry_gets_the_same_cards_unless_they_have_been_revealed(gauntle
         gauntlet("a", "b", "c", sets=1)
 
 
+@pytest.mark.slow
 def test_intervals_hold_when_luck_is_shared_between_tables():
     """Eight equal candidates, whom the same deals suit, against an opponent of their strength."""
     random, sets, bots = np.random.default_rng(1), 40, 8

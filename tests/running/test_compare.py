@@ -54,6 +54,7 @@ def test_a_comparison_that_is_taken_further_ends_as_an_unbroken_one_at_any_jobs(
     assert [each["score"] for each in whole["worst"]] == sorted(w["score"] for w in whole["worst"])
 
 
+@pytest.mark.slow
 def test_identical_bots_at_a_table_of_three_are_not_better(here):
     words = ("sweep", "new=greedy", "greedy", "--option", "players=3", *WIDE, "--out", "r")
     result = compare(*words, "--max-sets", 25, status=1)
@@ -71,6 +72,7 @@ def test_a_shut_out_stops_and_shows_its_faults(here):
         assert words in text
 
 
+@pytest.mark.slow
 def test_two_bots_that_never_start_are_given_up(here):
     for name in "ab":
         write(f"{name}/bot.toml", 'build = ["false"]\nrun = ["./bot"]')

@@ -41,6 +41,7 @@ def test_greedy_ranks_first(here, game, players, sets):
     assert summary["faults"] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["swoop", "sweep"])
 def test_bots_that_play_their_lowest_single_card_finish_a_tournament(here, game):
     bot = write("low.py", LOWEST_SINGLE)
@@ -58,6 +59,7 @@ def test_when_one_seat_forfeits_the_others_match_goes_on(here):
         assert {move["seat"] for move in record["moves"] if "stand_in" in move} == {side}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "words"), [("swoop", "swoop"), ("saskop", "trick")])
 def test_play_narrates_in_the_games_own_words(here, game, words):
     assert words in arena("play", game, "greedy", "random", *ONE_DEAL, "--seed", 1).stdout
@@ -125,6 +127,7 @@ def test_a_game_file_is_frozen_and_a_strangers_runs_only_with_a_flag(refused, mo
     assert run_json("--out", "r", "--sets", 3, "--trust-game")["matches"] == 6
 
 
+@pytest.mark.slow
 def test_a_game_installed_under_an_entry_point_goes_by_its_name(here):
     write("site/my_tricks.py", TRICKS)
     write("site/my_tricks-1.dist-info/METADATA", "Name: my-tricks\nVersion: 1\n")

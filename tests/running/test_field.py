@@ -107,6 +107,7 @@ def test_a_late_entry_of_the_same_file_name_leaves_the_first_its_results(here):
     assert (events, played, set(rows)) == (["added bo/bot"], 4, {"random", "bot", "bo/bot"})
 
 
+@pytest.mark.slow
 def test_an_entry_can_neither_pass_for_a_gauntlets_opponent_nor_import_one(here):
     write("e/greedy.py")
     write("e/ann.py", "from ref import move")

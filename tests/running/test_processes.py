@@ -41,6 +41,7 @@ def with_children(process):
     return family(process)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", ["run", "play"])
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_a_signal_to_the_arena_ends_every_bot(here, command, number):
@@ -58,6 +59,7 @@ def test_a_signal_to_the_arena_ends_every_bot(here, command, number):
         assert ("To resume it: arena run --out runs/seep-" in stderr) == (command == "run")
 
 
+@pytest.mark.slow
 def test_a_finished_run_leaves_no_process_and_no_scratch_folder(here, monkeypatch):
     monkeypatch.setenv("TMPDIR", str(here))
     write("bot.py", STUBBORN.format(seconds=0.02))
@@ -80,6 +82,7 @@ def test_a_killed_workers_batch_is_played_again_and_no_bot_is_blamed(here):
     assert by_bot(strict_json(stdout))["bot"]["faults"] == {}
 
 
+@pytest.mark.slow
 def test_a_bot_has_one_core_and_learns_nothing_of_the_run_or_the_user(here):
     source = """
         import os, sys

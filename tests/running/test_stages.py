@@ -89,6 +89,7 @@ def test_each_format_shows_the_stages(summary):
     assert [row["stage"] for row in rows] == ["2", "2", "2", "1"]
 
 
+@pytest.mark.slow
 def test_a_run_cut_off_in_a_round_resumes_to_the_same_results(summary):
     whole = shown("export", "r", "--format", "csv")
     lost = "WHERE table_id > 4 OR (table_id = 4 AND rotation = 2);"
@@ -138,6 +139,7 @@ def test_a_stage_that_has_been_drawn_on_refuses_any_change(summary, refused):
     assert strict_json(shown("table", "r", "--format", "json")) == summary
 
 
+@pytest.mark.slow
 def test_a_swiss_takes_more_rounds_but_no_more_bots(refused):
     words = ("seep", "greedy", "random", "c=random", "--pairing", "swiss", "--sets", 1, *ONE_DEAL)
     arena("run", *words, "--rounds", 1, "--out", "r")

@@ -56,6 +56,7 @@ def test_a_stored_run_gives_its_table_and_records_and_verifies(unpacked, game):
     assert verifies(game, table)
 
 
+@pytest.mark.slow
 def test_a_stored_run_can_be_extended(unpacked):
     assert run_json("--out", "swoop", "--sets", 2)["matches"] == 6
 

@@ -34,6 +34,7 @@ def contents(folder):
     return {path: path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("players", [2, 4])
 def test_greedy_ranks_first_clear_of_random(here, players):
     words = ("seep", "random", "greedy", "--sets", 20, "--option", f"players={players}")
@@ -175,6 +176,7 @@ def test_an_unrelated_folder_or_file_is_never_touched(refused):
     assert contents(".") == before
 
 
+@pytest.mark.slow
 def test_a_newer_format_an_altered_copy_and_a_second_writer_are_refused(refused):
     write("bot.py")
     arena("run", *SMALL)

@@ -49,6 +49,7 @@ def test_the_list_as_csv(run, command):
     }
 
 
+@pytest.mark.slow
 def test_where_the_lowest_wins_a_high_score_is_the_worst_loss(command, here):
     options = ("--option", "deals=1", "--sets", 1, "--out", "run")
     arena("run", "swoop", "greedy", "random", "other=random", *options)
@@ -84,6 +85,7 @@ def test_cards_that_are_still_to_be_played_come_with_a_warning(run, command):
     assert "no longer counts" in command("replay", run, "t1s1r1").err
 
 
+@pytest.mark.slow
 def test_someone_elses_game_file_needs_trust(here, command, refused, monkeypatch):
     arena("run", write("high.py", OWN_GAME), "random", "b=random", "--sets", 1, "--out", "run")
     monkeypatch.setenv("XDG_CACHE_HOME", str(here / "another user"))

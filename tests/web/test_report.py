@@ -204,6 +204,7 @@ def test_from_the_standings_to_a_bot_and_its_replays(page, run, command, report)
     expect(page.locator("#logs pre")).to_contain_text(HOSTILE_SHOWN)
 
 
+@pytest.mark.slow
 def test_a_large_field_can_be_searched_sorted_and_read_from_the_heat_map(page, here, command):
     make_run = runpy.run_path(str(ROOT / "benchmarks/report_size.py"))["make_run"]
     make_run(here / "run", bots=22, matches=1, real=6)

@@ -113,6 +113,7 @@ def test_each_step_shows_the_cards_and_scores_of_the_record(page, tmp_path, case
     assert (end["position"], end["totals"]) == ("Result", record.scores)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("case", "hidden"),
     [
@@ -137,6 +138,7 @@ def test_a_seat_gets_no_sign_of_hidden_moves(page, tmp_path, case, hidden):
     assert others and all("hidden from this seat" in step["detail"] for step in others)
 
 
+@pytest.mark.slow
 def test_the_controls_the_keyboard_and_links(page, tmp_path):
     game, record = match_of("seep")
     view(page, tmp_path, game, record, "#move=7")
