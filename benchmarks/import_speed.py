@@ -17,6 +17,9 @@ import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from arena.intake.near_copies import find_near_copies
+from arena.intake.roster import read_roster
+
 STUDENTS = 200
 COPIERS = 20
 LINES_IN_A_FILE = 100
@@ -86,6 +89,9 @@ def main() -> None:
                 f"{label}: {printed['ready']} ready in {seconds:.1f} s; {len(listed & copied)} "
                 f"of {COPIERS} copies listed, and {len(listed - copied)} other pairs"
             )
+        start = time.perf_counter()
+        find_near_copies(out, read_roster(out), {})
+        print(f"of which the comparing: {time.perf_counter() - start:.1f} s")
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 import re
 import warnings
 from collections.abc import Iterable
+from functools import lru_cache
 from pathlib import Path
 
 from arena.hosting.python_source import is_function_bot
@@ -78,11 +79,14 @@ def _with_imports(main: Path) -> list[Path]:
 
 
 def _error(path: Path) -> str:
-    if path.stat().st_size > MOST_COMPILED_BYTES:
-        return ""
+    return "" if path.stat().st_size > MOST_COMPILED_BYTES else _error_in(path.read_bytes())
+
+
+@lru_cache(maxsize=16)  # a command that import finds is then checked like any other
+def _error_in(source: bytes) -> str:
     try:
         with warnings.catch_warnings(action="ignore"):
-            compile(path.read_bytes(), "<submission>", "exec", dont_inherit=True)
+            compile(source, "<submission>", "exec", dont_inherit=True)
     except SyntaxError as error:
         place = f" on line {error.lineno}" if error.lineno else ""
         return f"{place}: {shorten(error.msg.rstrip('.'), 120)}"

@@ -39,7 +39,8 @@ def choose_sandbox(wanted: Confinement, secrets: Iterable[Path]) -> Sandbox:
         troubles[candidate.level] = failure
     why = why_weaker(chosen.level, troubles)
     if why and wanted.sandbox == "require":
-        raise InputError(f"sandbox is 'require'. {why} Or let sandbox be 'auto'.")
+        but = "" if chosen.level == BUBBLEWRAP else ", but bubblewrap cannot be used"
+        raise InputError(f"sandbox is 'require'{but}. {why} Or let sandbox be 'auto'.")
     return replace(chosen, why_weaker=why)
 
 
