@@ -1,4 +1,4 @@
-"""From the download to the gradebook, against marks that were worked out by hand.
+"""From the download to the gradebook, against marks that were worked out beforehand.
 
 A bot that plays earns 4, the report up to 5 more, and lateness costs a quarter: out of 9, in a
 gradebook column out of 90.
