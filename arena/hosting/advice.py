@@ -70,8 +70,8 @@ def _was_refused(log: str, sandbox: Sandbox, limits: Limits) -> str | None:
     if forbade_a_move(sandbox, log):
         return f"This machine is the cause: {NO_MOVES}. Bubblewrap does"
     differences = {
-        r"BdbQuit|\(Pdb\) \s*\Z": "A bot has no keyboard, so a breakpoint cannot stop in it. To "
-        "debug it, seat `attach` in its place: see docs/debugging.md",
+        r"BdbQuit|Quitting pdb|\(Pdb\) \s*\Z": "A bot has no keyboard, so a breakpoint cannot stop "
+        "in it. To debug it, seat `attach` in its place: see docs/debugging.md",
         r"EOFError: EOF when reading a line": "A bot's standard input is empty",
         r"""(os>|/os\.py)", line \d+, in __getitem__\n(.*\n){0,2}KeyError""": "A bot gets "
         "almost none of the environment's variables: use parameters instead",
@@ -82,7 +82,7 @@ def _was_refused(log: str, sandbox: Sandbox, limits: Limits) -> str | None:
         "(scratch_mb)",
     }
     if sandbox.level == LANDLOCK:
-        differences[r"(SemLock|shm_open)\((.*\n){1,4}PermissionError"] = (
+        differences[r"(SemLock|shm_open)\((.*\n){1,8}PermissionError"] = (
             "Under Landlock a bot has no /dev/shm, which multiprocessing needs: "
             "install bubblewrap, or use threads"
         )

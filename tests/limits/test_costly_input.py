@@ -176,7 +176,8 @@ PAST_GRADEBOOK_LIMITS = {
 
 @pytest.mark.parametrize("words", PAST_GRADEBOOK_LIMITS)
 def test_a_gradebook_past_a_limit_is_refused(here, words):
-    path = write("g.csv", "Student,ID,Bot (7)\nAnn,1,\n" + PAST_GRADEBOOK_LIMITS[words])
+    path = here / "g.csv"
+    path.write_text("Student,ID,Bot (7)\nAnn,1,\n" + PAST_GRADEBOOK_LIMITS[words])
     with pytest.raises(InputError, match=f"g.csv.*{words}"):
         read_gradebook(path)
 
