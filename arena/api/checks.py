@@ -7,14 +7,13 @@ from typing import Unpack
 from arena.api import trust
 from arena.api.arguments import Arguments, MatchArguments
 from arena.api.catalogue import named_game
-from arena.api.terms import table_request
+from arena.api.terms import trial_settings
 from arena.checking.bot_check import check_bot
 from arena.checking.checklist import Check, Checklist
 from arena.checking.game_check import check_game
 from arena.classroom.grading.assignment import read_assignment
 from arena.errors import InputError
 from arena.execution.single import private_table
-from arena.games.catalogue import GAMES
 from arena.hosting.entries import find_one_entry
 from arena.hosting.sandbox.choice import describe
 from arena.progress import Reporter
@@ -43,10 +42,7 @@ def _check_bot(bot: str, game: str | None, request: Request, reporter: Reporter)
         settings, in_file = _settings_in(Path(game), request)
         each = [settings]
     else:
-        requests = [
-            table_request(name, ()).overridden(request) for name in ([game] if game else GAMES)
-        ]
-        each = [trust.named_settings(one, None) for one in requests]
+        each = trial_settings(game, request)
     entries = [find_one_entry(bot, reporter.warn)]
     own = {name: keys for name, keys in in_file.items() if name == entries[0].name}
     entries = with_params(with_params(entries, own), request.params)

@@ -4,15 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from arena.api import trust
 from arena.api.arguments import Arguments, HostArguments
-from arena.api.terms import table_request
+from arena.api.terms import trial_settings
 from arena.checking.checklist import Checklist
 from arena.checking.field_check import check_field
 from arena.classroom.grading.entrants import candidate_at
 from arena.errors import InputError
 from arena.execution.hosts import Host, choose_host
-from arena.games.catalogue import GAMES
 from arena.intake.expectations import Expectations, read_expectations
 from arena.intake.importing import import_submissions
 from arena.intake.near_copies import find_near_copies
@@ -54,8 +52,7 @@ def import_download(
 def _games(game: str | None, assignment: Path | None, given: Arguments) -> list[Settings]:
     if not game and assignment and "game" in TomlFile(assignment).top():
         game = str(assignment)
-    requests = (table_request(name, ()) for name in ([game] if game else GAMES))
-    return [trust.named_settings(each.overridden(given.request()), None) for each in requests]
+    return trial_settings(game, given.request())
 
 
 def _checks(

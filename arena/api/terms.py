@@ -4,10 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from arena.api import trust
 from arena.classroom.grading.assignment import TOURNAMENT_KEYS, read_assignment
 from arena.errors import InputError
+from arena.games.catalogue import GAMES
 from arena.options import Given
 from arena.settings.request import SECTIONS, Request, request_from_file
+from arena.settings.settings import Settings
 from arena.tomlfile import TomlFile
 
 
@@ -31,6 +34,12 @@ def table_request(game: str, bots: Sequence[str]) -> Request:
     request = _in_file(Path(game))
     top = {key: given for key, given in request.top.items() if key in TOURNAMENT_KEYS}
     return replace(request, top=top, bots=_specs(bots), stages=[], params={})
+
+
+def trial_settings(game: str | None, overrides: Request) -> list[Settings]:
+    """For trying a bot out: at that game, or with none named at each of the arena's own."""
+    requests = [table_request(name, ()) for name in ([game] if game else GAMES)]
+    return [trust.named_settings(request.overridden(overrides), None) for request in requests]
 
 
 def _of_game(game: str, bots: Sequence[str]) -> Request:

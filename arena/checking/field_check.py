@@ -6,7 +6,7 @@ from pathlib import Path
 from arena.checking.bot_check import BotCheck, Step
 from arena.checking.checklist import Check, Checklist
 from arena.execution.hosts import Host
-from arena.execution.task import FrozenBot, Work
+from arena.execution.task import Work, freeze_all
 from arena.hosting.entries import Entry
 from arena.hosting.scratch import scratch_folder
 from arena.progress import Reporter
@@ -27,9 +27,7 @@ def check_field(
     best: dict[str, list[Check]] = {}
     with scratch_folder() as frozen:
         host = host_hiding([frozen, *(entry.snapshot.origin for entry in entries)])
-        for digest, entry in pending.items():
-            entry.snapshot.freeze(frozen / digest, digest)
-        bots = {digest: FrozenBot(e.name, frozen / digest) for digest, e in pending.items()}
+        bots = freeze_all(entries, frozen)
         with host.open(Work(games[0], bots, len(bots)), reporter) as executor:
             for settings in games:
                 tasks = [BotCheck(settings, e.name, digest) for digest, e in pending.items()]

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from arena.execution.cores import claim_cores, pinned
+from arena.execution.task import freeze_all
 from arena.hosting.entries import Entry
 from arena.hosting.process_seat import TableConditions
 from arena.hosting.program import Program, prepare_programs
@@ -26,14 +27,12 @@ def private_table(
     with scratch_folder() as folder:
         origins = [entry.snapshot.origin for entry in entries]
         sandbox = choose_sandbox(settings.confinement, [folder, *origins, *secrets])
-        distinct = {entry.digest: entry for entry in entries}
-        for digest, entry in distinct.items():
-            entry.snapshot.freeze(folder / digest, digest)
+        bots = freeze_all(entries, folder)
         programs = prepare_programs(
-            {digest: folder / digest for digest in distinct},
+            {digest: bot.folder for digest, bot in bots.items()},
             sandbox,
             settings.limits,
-            lambda digest: reporter.say(f"Building {distinct[digest].name}"),
+            lambda digest: reporter.say(f"Building {bots[digest].name}"),
         )
         with claim_cores(None, 1, reporter.warn) as cores, pinned(cores[0]):
             seated = [replace(programs[entry.digest], params=entry.params) for entry in entries]

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple, Protocol, TypeVar
 
 from arena.hosting.build import BuildFailure
+from arena.hosting.entries import Entry
 from arena.hosting.program import Program
 from arena.hosting.sandbox.choice import protections
 from arena.hosting.sandbox.levels import Sandbox
@@ -64,6 +65,14 @@ class Attempt(NamedTuple):
 class FrozenBot(NamedTuple):
     name: str
     folder: Path
+
+
+def freeze_all(entries: Iterable[Entry], folder: Path) -> dict[str, FrozenBot]:
+    """Copies each distinct bot into `folder`, and gives them by digest."""
+    distinct = {entry.digest: entry for entry in entries}
+    for digest, entry in distinct.items():
+        entry.snapshot.freeze(folder / digest, digest)
+    return {digest: FrozenBot(e.name, folder / digest) for digest, e in distinct.items()}
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from arena.errors import InputError
 from arena.execution.batch import Batch, Fixture
 from arena.execution.cores import MOST_JOBS
 from arena.execution.hosts import Host
-from arena.execution.task import Executor, FrozenBot, Readiness, Work
+from arena.execution.task import Executor, Readiness, Work, freeze_all
 from arena.games.chance import derive
 from arena.hosting.scratch import scratch_folder
 from arena.progress import Reporter
@@ -66,7 +66,8 @@ class Grader:
         self._reporter.say(f"Grading {count(len(pending), 'bot')}, into {self._folder.folder}")
         with scratch_folder() as frozen:
             host = host_hiding([frozen, *self._secrets()])
-            bots = self._freeze(pending, frozen)
+            needed = [*self._opponents.values(), *(self._entries[bot] for bot in pending)]
+            bots = freeze_all(needed, frozen)
             most = max(len(wanted), len(pending) * len(self._settings.game.sides))
             work = Work(self._settings, bots, min(most, most_tables), self._require_built_opponents)
             with host.open(work, self._reporter) as executor:
@@ -94,13 +95,6 @@ class Grader:
         wanted = [(bot, block) for bot in self._entries for block in self._grade(bot).wanted]
         first = [(bot, block) for bot, block in wanted if block.sets[0] <= self._assignment.sets]
         return first or wanted
-
-    def _freeze(self, pending: list[str], folder: Path) -> dict[str, FrozenBot]:
-        needed = [*self._opponents.values(), *(self._entries[bot] for bot in pending)]
-        distinct = {entry.digest: entry for entry in needed}
-        for digest, entry in distinct.items():
-            entry.snapshot.freeze(folder / digest, digest)
-        return {digest: FrozenBot(e.name, folder / digest) for digest, e in distinct.items()}
 
     def _require_built_opponents(self, readiness: Readiness) -> None:
         for opponent in self._opponents.values():
