@@ -3,7 +3,6 @@
 import json
 import reprlib
 from collections.abc import Callable
-from functools import lru_cache
 from typing import Any
 
 import msgpack
@@ -14,7 +13,6 @@ Message = dict[str, Any]
 
 # Below this size, not even a message of nothing but array headers can reserve much memory.
 SMALL_BYTES = 256
-KNOWN_ANSWERS = 1024  # a game has few moves, so the same answers come again and again
 TOO_DEEP = f"sent a message that is nested more than {MESSAGE_DEPTH} levels deep"
 EXTENSION = (
     "sent a msgpack ext value (often an undefined value or a date); "
@@ -53,15 +51,8 @@ encode: Callable[[Message], bytes] = msgpack.Packer(strict_types=True, default=_
 
 
 def decode(data: bytes) -> Message:
-    """The message may be shared, so it must not be changed."""
-    if len(data) <= SMALL_BYTES:
-        return _decode_remembered(data)
     if len(data) > MESSAGE_BYTES:
         raise ProtocolError(f"sent {len(data):,} bytes; a message is at most {MESSAGE_BYTES:,}")
-    return _decode(data)
-
-
-def _decode(data: bytes) -> Message:
     try:
         if len(data) > SMALL_BYTES:
             _check_complete(data)
@@ -71,9 +62,6 @@ def _decode(data: bytes) -> Message:
     if type(value) is dict and is_plain_move(value):
         return value  # nearly every message; `moves.resolve` tidies the move if it has to
     return _as_message(value)
-
-
-_decode_remembered = lru_cache(KNOWN_ANSWERS)(_decode)
 
 
 def is_plain_move(message: Message) -> bool:

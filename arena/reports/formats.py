@@ -10,13 +10,9 @@ from functools import cache
 from itertools import islice
 from typing import Any
 
-import tabulate
-
 from arena.json_form import SCALARS, to_json, top_level
 from arena.spreadsheet import guarded
 from arena.text import printable
-
-tabulate.MIN_PADDING = 0  # two spare columns beside every header would make the standings wrap
 
 PIECES_AT_ONCE = 2000
 MARKDOWN_MARKS = re.compile(r"[\\`*_\[\]<>|~&#!$@]|(?<=\w):(?=//)|(?<=www)\.")
@@ -26,6 +22,9 @@ def grid(
     headers: Sequence[str], rows: Sequence[Sequence[str]], left: Collection[str], markdown: bool
 ) -> str:
     """Columns are aligned right, but for those whose header is in `left`."""
+    import tabulate  # it takes 80 ms to load, which JSON and the Python API need not pay
+
+    tabulate.MIN_PADDING = 0  # two spare columns beside every header would make the standings wrap
     return tabulate.tabulate(
         [[escaped(cell, markdown) for cell in row] for row in rows],
         [escaped(header, markdown) for header in headers],
