@@ -11,6 +11,7 @@ import itertools
 import json
 import math
 import os
+import select
 import statistics
 import subprocess
 import sys
@@ -33,7 +34,7 @@ ONE_DEAL = ("--option", "deals=1")
 # The bots, and enough sets for 100,000 decisions.
 LOADS = {"seep": (2, 165), "saskop": (2, 260), "swoop": (4, 22), "sweep": (4, 29)}
 LONG = 5  # times as many, for a long run
-SECONDS_BETWEEN_FLOORS = 4
+SECONDS_BETWEEN_PAUSES = 4
 ROUNDS = 3
 
 Rows = Iterator[tuple[str, str]]
@@ -63,8 +64,8 @@ def seconds_of(*command: object) -> float:
     return time.perf_counter() - began
 
 
-def run(*words: object, floors: list[float] | None = None) -> Measured:
-    """With `floors`, the run is paused every few seconds to add one: a VM's speed drifts.
+def run(*words: object, meanwhile: Callable[[], None] | None = None) -> Measured:
+    """The run is paused every few seconds for `meanwhile`, a yardstick: a VM's speed drifts.
 
     The peak is that of the largest single process, which is one of the arena's own.
     """
@@ -72,15 +73,20 @@ def run(*words: object, floors: list[float] | None = None) -> Measured:
     command = [ARENA, "run", *words, "--seed", 1, "--out", folder, "--format", "json"]
     with tempfile.TemporaryFile() as output:
         process = psutil.Popen([*map(str, command)], stdout=output, stderr=subprocess.DEVNULL)
-        while floors is not None and process.status() != psutil.STATUS_ZOMBIE:
-            time.sleep(SECONDS_BETWEEN_FLOORS)
+        ended = os.pidfd_open(process.pid)
+        while meanwhile:
+            if select.select([ended], [], [], SECONDS_BETWEEN_PAUSES)[0]:
+                break
             with ExitStack() as paused, suppress(psutil.NoSuchProcess):
                 for referee in process.children():
                     referee.suspend()
                     paused.callback(referee.resume)
-                floors.append(floor_us())
+                paused_at = time.perf_counter()
+                meanwhile()
+                began += time.perf_counter() - paused_at
         _, status, usage = os.wait4(process.pid, 0)
         wall, cpu = time.perf_counter() - began, usage.ru_utime + usage.ru_stime
+        os.close(ended)
         assert status == 0, command
         output.seek(0)
         return Measured(wall, cpu, usage.ru_maxrss / 1024, json.load(output), folder)
@@ -108,7 +114,7 @@ def decisions(peers_python: str) -> Rows:
     def cost_of(game: str, times: int, sandbox: str = "off") -> tuple[float, Measured]:
         (bots, sets), own = LOADS[game], list[float]()
         words = (game, *["random"] * bots, "--sets", sets * times, "--sandbox", sandbox)
-        measured = run(*words, "--jobs", 1, floors=own)
+        measured = run(*words, "--jobs", 1, meanwhile=lambda: own.append(floor_us()))
         floors.extend(own)
         return measured.cpu_us / statistics.mean(own), measured
 
@@ -123,6 +129,27 @@ def decisions(peers_python: str) -> Rows:
     extra = cost_of("saskop", LONG, "require")[0] - costs["saskop", LONG]
     yield "The sandbox's extra cost, in the long run of saskop", f"{extra:.2f} floors"
     yield "The floor", f"{statistics.median(floors):.0f} us ({min(floors):.0f}-{max(floors):.0f})"
+
+
+def seats(peers_python: str) -> Rows:
+    """Every batch is one match, so each seat is a new process."""
+    for bots in (12, 24):
+        imports, paths = list[float](), [Path(f"seat{number}.py") for number in range(bots)]
+        for path in paths:
+            path.write_text(f"def move(turn):\n    return 0  # {path}\n")
+
+        def time_imports(into: list[float] = imports) -> None:
+            into.extend(seconds_of(sys.executable, "-c", "import zmq, msgpack") for _ in range(5))
+
+        flags = ("--sets", 1, *ONE_DEAL, "--jobs", 1, "--sandbox", "require")
+        measured = run("seep", *paths, *flags, meanwhile=time_imports)
+        count, yardstick = 2 * measured.summary["matches"], statistics.median(imports) * 1000
+        wall, cpu = measured.wall / count * 1000, measured.cpu / count * 1000
+        yield (
+            f"A seat, of {count:,} in a confined run of {bots} bots",
+            f"{wall:.0f} ms ({cpu:.0f} of CPU), {wall / yardstick:.2f} of the {yardstick:.0f} ms "
+            "that Python takes to import zmq and msgpack",
+        )
 
 
 def peers(peers_python: str) -> Rows:
@@ -220,7 +247,8 @@ def table(peers_python: str) -> Rows:
 
 
 PARTS = {
-    f.__name__: f for f in (decisions, peers, in_process, start_up, parallel, growth, swiss, table)
+    f.__name__: f
+    for f in (decisions, seats, peers, in_process, start_up, parallel, growth, swiss, table)
 }
 
 

@@ -62,6 +62,7 @@ def main() -> None:
     random.seed(0)  # for what the bot draws as it loads, before any match has a seed
     try:
         serve(load(path).move)
+        gc.unfreeze()  # or a file that it has left open would never be flushed
     except Exception as error:
         report(error, os.path.dirname(path))
         sys.exit(1)

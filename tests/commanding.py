@@ -113,11 +113,11 @@ def wait_for(condition, seconds=30):
 
 
 def family(process, word=""):
-    """The live descendants of a process that have this word in their command line."""
+    """The live descendants of a process that have this word in their name or command line."""
     found = []
     for child in psutil.Process(process.pid if process else os.getpid()).children(recursive=True):
         try:
-            if is_alive(child) and word in " ".join(child.cmdline()):
+            if is_alive(child) and word in " ".join([child.name(), *child.cmdline()]):
                 found.append(child)
         except psutil.Error:
             pass

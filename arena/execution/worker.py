@@ -16,6 +16,7 @@ from multiprocessing.connection import Connection
 from arena.errors import ArenaError, InputError
 from arena.execution.cores import pinned
 from arena.execution.task import Workplace
+from arena.hosting.launching import keeping_launchers
 from arena.settings.game_source import blame_on_game
 
 OPEN_FILES = 65_536
@@ -30,7 +31,7 @@ def main() -> None:
     gc.freeze()  # what has been imported need never be searched for garbage
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     try:
-        with pinned(core):
+        with pinned(core), keeping_launchers():
             threading.Thread(target=_watch_parent, daemon=True).start()
             while True:
                 _serve(connection)

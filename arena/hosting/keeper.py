@@ -3,8 +3,8 @@
 A ZeroMQ bot cannot notice that the arena has died. The keeper adopts all the bot's descendants, and
 kills them when the bot exits, when it passes a limit, or when the line to the referee closes.
 
-On that line it reports `pid N`, and then `exit N` or the name of the limit.
-It starts once for every bot process, so it imports as little as it can.
+On that line it gets its orders. It reports `pid N`, then `exit N` or the name of the limit, and
+`done` once it is dismissed. It may start once for every bot process, so it imports little.
 """
 
 import os
@@ -12,10 +12,14 @@ import select
 import sys
 
 from arena.hosting import tree
+from arena.hosting.orders import receive
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     import signal
+    from collections.abc import Callable
+
+    ForkInto = Callable[[list[str]], int]
 else:
     import _signal as signal  # `signal` itself would import enum
 
@@ -23,58 +27,62 @@ CHECK_MS = 50
 CHECKS_BETWEEN_THOROUGH_ONES = 8
 PR_SET_CHILD_SUBREAPER = 36
 WRAPPER_TASKS = 2  # bubblewrap's own
+IGNORED_SIGNALS = (signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
 HOME, SHARED_MEMORY = "/tmp", "/dev/shm"  # as in `bubblewrap`, which is slow to import
 
 
-def keep() -> None:
-    line, gate, memory_mb, processes, disk_mb, scratch, *wrapper = sys.argv[1:]
-    keeper = Keeper(int(line), int(memory_mb), int(processes), int(disk_mb), scratch)
+def keep(line: int, gate: int, fork_into: "ForkInto | None" = None) -> None:
+    """A launcher gives `fork_into`. Then this returns, in the process that is to be the bot."""
+    wrapper, wrappers_filter, *settings = receive(line)
+    keeper = Keeper(line, *settings)
     try:
-        keeper.start(int(gate), wrapper)
+        if not keeper.start(gate, wrapper, fork_into):
+            if fork_into:
+                return
+            _run_command(gate, wrapper, wrappers_filter)
         keeper.watch()
     finally:
         keeper.kill_all()
-    if not keeper.was_dismissed():
+    if keeper.was_dismissed():
+        keeper.report("done")
+    else:
         from pathlib import Path
 
         from arena.hosting.scratch import remove_scratch
 
-        remove_scratch(Path(scratch))
+        remove_scratch(Path(keeper.scratch))
     os._exit(0)
 
 
 class Keeper:
     def __init__(self, line: int, memory_mb: int, processes: int, disk_mb: int, scratch: str):
-        self._line, self._scratch = line, scratch
+        self._line, self.scratch = line, scratch
         self._memory_mb, self._processes, self._disk_mb = memory_mb, processes, disk_mb
         self._bot = self._checks = 0
         self._newest = b""
         self._tasks: dict[int, int] = {}
         os.set_inheritable(line, False)
         if sys.platform == "linux":
-            import ctypes
+            from arena.hosting.sandbox.libc import call
 
-            ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
-        for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+            try:
+                call("prctl", PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+            except OSError:
+                pass  # an emulator may lack it
+        for number in IGNORED_SIGNALS:
             signal.signal(number, lambda number, frame: None)
 
-    def start(self, gate: int, wrapper: list[str]) -> None:
-        self._disk_bytes = tree.disk_use(self._scratch) + self._disk_mb * 2**20
+    def start(self, gate: int, wrapper: list[str], fork_into: "ForkInto | None") -> int:
+        """As `os.fork`."""
+        self._disk_bytes = tree.disk_use(self.scratch) + self._disk_mb * 2**20
         self._wrapped = bool(wrapper)
-        self._bot = os.fork()
-        if not self._bot:
-            try:
-                os.setpgid(0, 0)
-                if wrapper:
-                    os.execv(wrapper[0], [*wrapper, str(gate)])
-                from arena.hosting.sandbox.inside import become_bot
-
-                become_bot(gate)
-            except BaseException as error:
-                os.write(2, f"{error!r}\n".encode())
-                os._exit(1)
-        os.close(gate)
-        self._report(f"pid {self._bot}")
+        self._bot = fork_into(wrapper) if fork_into and wrapper else os.fork()
+        if self._bot:
+            os.close(gate)
+            self.report(f"pid {self._bot}")
+        else:
+            os.setpgid(0, 0)
+        return self._bot
 
     def watch(self) -> None:
         """Until the bot ends or the referee has done with it."""
@@ -86,7 +94,7 @@ class Keeper:
             pass  # then its exit is seen at the next check
         while self._line not in dict(poller.poll(CHECK_MS)):
             if ending := self._ending():
-                self._report(ending)
+                self.report(ending)
                 return
 
     def kill_all(self) -> None:
@@ -131,10 +139,34 @@ class Keeper:
         return "scratch_mb" if thorough and self._disk_use(pids) > self._disk_bytes else None
 
     def _disk_use(self, pids: list[int]) -> int:
-        return tree.disk_use(self._scratch) + tree.deleted_use(pids, self._scratch)
+        return tree.disk_use(self.scratch) + tree.deleted_use(pids, self.scratch)
 
-    def _report(self, text: str) -> None:
+    def report(self, text: str) -> None:
         try:
             os.write(self._line, f"{text}\n".encode())
         except OSError:
             pass
+
+
+def restore_signals() -> None:
+    """In a launcher's bot, as a new Python has them."""
+    for number in IGNORED_SIGNALS:
+        signal.signal(number, signal.SIG_DFL)
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def _run_command(gate: int, wrapper: list[str], wrappers_filter: bytes | None) -> None:
+    try:
+        if wrapper:
+            if wrappers_filter:  # a bot may be able to trace bubblewrap's process in its sandbox
+                reading, writing = os.pipe()
+                os.write(writing, wrappers_filter)
+                os.set_inheritable(reading, True)
+                wrapper[1:1] = ["--seccomp", str(reading)]
+            os.execv(wrapper[0], [*wrapper, str(gate)])
+        from arena.hosting.sandbox.inside import become_bot
+
+        become_bot(gate)
+    except BaseException as error:
+        os.write(2, f"{error!r}\n".encode())
+        os._exit(1)

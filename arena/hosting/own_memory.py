@@ -6,6 +6,9 @@ import resource
 from pathlib import Path
 
 STATM = Path("/proc/self/statm")
+WORTH_RELEASING_BYTES = 2**20
+
+_released_to = 0
 
 
 def resident_bytes() -> int:
@@ -17,5 +20,8 @@ def resident_bytes() -> int:
 
 def release_freed() -> None:
     """Or the next such message would first fill this unseen, and each would reach further."""
-    with contextlib.suppress(AttributeError):  # only glibc has it
-        ctypes.CDLL(None).malloc_trim(0)
+    global _released_to
+    if resident_bytes() > _released_to + WORTH_RELEASING_BYTES:
+        with contextlib.suppress(AttributeError):  # only glibc has it
+            ctypes.CDLL(None).malloc_trim(0)
+        _released_to = resident_bytes()

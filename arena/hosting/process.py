@@ -2,7 +2,6 @@
 
 import contextlib
 import errno
-import marshal
 import os
 import select
 import shutil
@@ -18,7 +17,8 @@ from pathlib import Path
 from typing import Any, Self
 
 from arena.errors import ArenaError
-from arena.hosting import tree
+from arena.hosting import launching, tree
+from arena.hosting.orders import packed
 from arena.hosting.sandbox import landlock
 from arena.hosting.sandbox.levels import BUBBLEWRAP, Job, Sandbox, inherited_variables, own_python
 
@@ -27,6 +27,7 @@ MOST_READS = 32  # a terminal gives 4 KiB at a time
 CONFINE_SECONDS = 120
 KEEPER_EXIT_SECONDS = 5
 SIGNAL_STATUS = 128  # bubblewrap exits with this plus the signal that killed the bot
+DONE = b"done\n"
 EXCESSES = {
     "memory_mb": "used more than {:,} MiB of memory",
     "processes": "ran more than {:,} processes and threads",
@@ -52,39 +53,35 @@ class KeptProcess:
     listener: int | None = None
     """For a TCP job, the listening socket, which the caller must take over."""
 
+    _resources: contextlib.ExitStack
+    _may_try_again: bool
+    """While it may, what is printed is about the failure to fork, and not the bot's."""
+
     def __init__(
         self, job: Job, sandbox: Sandbox, scratch: Path, on_output: Callable[[bytes], None]
     ) -> None:
         self._job, self._sandbox, self._on_output = job, sandbox, on_output
-        self._pid = 0
-        self._reports = self._last_output = b""
-        self._ending: Ending | None = None
+        self._scratch = scratch
         wrapper, plan = sandbox.stage(job, scratch)
-        self._start_keeper(wrapper, scratch, self._open_output(plan))
-        try:
-            self._await_confinement(plan)
-        except BaseException:
-            self.__exit__()
-            raise
+        if launching.can_fork(job, sandbox):
+            try:
+                self._start(wrapper, plan, forked=True)
+            except ArenaError:
+                launching.unable.add(sandbox)
+            else:
+                return
+        inside = own_python("arena.hosting.sandbox.inside", "become_bot(int(sys.argv[1]))")
+        self._start(wrapper and wrapper + inside, plan, forked=False)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *error: object) -> None:
-        with contextlib.suppress(OSError):
-            self._line.send(b".")
-        self._keeper.send_signal(signal.SIGCONT)
-        try:
-            self._keeper.wait(KEEPER_EXIT_SECONDS)
-        except subprocess.TimeoutExpired:
-            self._keeper.kill()
-            self._keeper.wait()
-        if self._keeper.returncode and self._pid:  # the keeper was killed before it could do this
-            tree.signal_all([-self._pid], signal.SIGKILL)
-        self.read_output()
-        self._output_open = False
-        for end in (self._output, self._line, self._gate):
-            end.close()
+        with self._resources:
+            if not self._dismiss_keeper() and self._pid:  # it was killed before it could do this
+                tree.signal_all([-self._pid], signal.SIGKILL)
+            self.read_output()
+            self._output_open = False
 
     def descriptors(self) -> list[int]:
         """When one of these is readable, `check` has something to do."""
@@ -111,7 +108,7 @@ class KeptProcess:
             tree.signal_all([-self._pid], number)
 
     def cpu_us(self) -> int:
-        return tree.cpu_us(tree.descendants(self._keeper.pid))
+        return tree.cpu_us(tree.descendants(self._keeper))
 
     def read_output(self) -> None:
         for _ in range(MOST_READS if self._output_open else 0):
@@ -125,7 +122,8 @@ class KeptProcess:
                 self._output_open = False
                 return
             self._last_output = data
-            self._on_output(data)
+            if not self._may_try_again:
+                self._on_output(data)
 
     def _open_output(self, plan: dict[str, Any]) -> FileIO:
         """Gives the job's end, which it may also open by a name such as /dev/stderr."""
@@ -143,37 +141,82 @@ class KeptProcess:
                 os.fchown(log_end.fileno(), plan["user"], -1)
         return log_end
 
-    def _start_keeper(self, wrapper: list[str], scratch: Path, log_end: FileIO) -> None:
+    def _start(self, wrapper: list[str], plan: dict[str, Any], forked: bool) -> None:
+        self._pid = self._keeper = 0
+        self._reports = self._last_output = b""
+        self._ending: Ending | None = None
+        self._resources, self._may_try_again = contextlib.ExitStack(), forked
+        log_end = self._open_output(plan)
         (self._line, far_line), (self._gate, far_gate) = socket.socketpair(), socket.socketpair()
-        limits, passed = self._job.limits, [far_line.fileno(), far_gate.fileno()]
-        settings = [*passed, limits.memory_mb, limits.processes, limits.scratch_mb, scratch]
-        stdin, stdout = self._job.stdio or (subprocess.DEVNULL, log_end.fileno())
-        with far_line, far_gate, log_end:
-            self._keeper = subprocess.Popen(
-                [*own_python("arena.hosting.keeper", "keep()"), *map(str, settings), *wrapper],
-                cwd="/",
-                env=inherited_variables(),
-                stdin=stdin,
-                stdout=stdout,
-                stderr=log_end,
-                pass_fds=passed,
-                start_new_session=True,
-            )
+        for end in (self._output, self._line, self._gate):
+            self._resources.enter_context(end)
         self._output_open = True
         os.set_blocking(self._output.fileno(), False)
+        try:
+            with far_line, far_gate, log_end:
+                ends = [far_line.fileno(), far_gate.fileno(), log_end.fileno()]
+                self._keeper = self._fork_keeper(ends) if forked else self._run_keeper(*ends)
+            self._send_orders(wrapper, plan["filter"], spare_tasks=forked and bool(wrapper))
+            self._await_confinement(plan)
+        except BaseException:
+            self.__exit__()
+            raise
+
+    def _fork_keeper(self, ends: list[int]) -> int:
+        launcher = self._resources.enter_context(launching.launcher_for(self._sandbox))
+        if (keeper := launcher.fork_keeper(ends)) is None:
+            raise ArenaError("the launcher has ended")
+        return keeper
+
+    def _run_keeper(self, line: int, gate: int, output: int) -> int:
+        stdin, stdout = self._job.stdio or (subprocess.DEVNULL, output)
+        keeper = subprocess.Popen(
+            own_python("arena.hosting.keeper", f"keep({line}, {gate})"),
+            cwd="/",
+            env=inherited_variables(),
+            stdin=stdin,
+            stdout=stdout,
+            stderr=output,
+            pass_fds=(line, gate),
+            start_new_session=True,
+        )
+        self._resources.callback(keeper.wait)
+        return keeper.pid
+
+    def _send_orders(self, wrapper: list[str], its_filter: bytes | None, spare_tasks: int) -> None:
+        limits = self._job.limits
+        most = (limits.memory_mb, limits.processes + spare_tasks, limits.scratch_mb)
+        with contextlib.suppress(OSError):  # then the gate says nothing either
+            self._line.sendall(packed((wrapper, its_filter, *most, str(self._scratch))))
         self._line.setblocking(False)
+
+    def _dismiss_keeper(self) -> bool:
+        """Whether it has ended all that it kept."""
+        self._line.settimeout(KEEPER_EXIT_SECONDS)
+        last_words = b""
+        try:
+            self._line.send(b".")
+            tree.signal_all([self._keeper] * bool(self._keeper), signal.SIGCONT)
+            while not last_words.endswith(DONE) and (data := self._line.recv(256)):
+                last_words += data
+        except TimeoutError:
+            tree.signal_all([self._keeper] * bool(self._keeper), signal.SIGKILL)
+        except OSError:
+            pass
+        return last_words.endswith(DONE)
 
     def _await_confinement(self, plan: dict[str, Any]) -> None:
         """Until the answer comes no code of the bot's has run, so a failure is the arena's."""
         answer, descriptors = b"", list[int]()
         self._gate.settimeout(CONFINE_SECONDS)
         with contextlib.suppress(OSError):
-            self._gate.sendall(marshal.dumps(plan))
+            self._gate.sendall(packed(plan))
             answer, descriptors, *_ = socket.recv_fds(self._gate, 1, 1)
         if answer != b"r":
             self.wait(KEEPER_EXIT_SECONDS)
             why = self._last_output.decode(errors="replace").strip()[-500:]
             raise ArenaError(f"a bot's sandbox could not be set up: {why or 'no reason given'}")
+        self._may_try_again = False
         self._gate.setblocking(False)
         self.listener = descriptors[0] if descriptors else None
 

@@ -15,7 +15,7 @@ from arena.hosting.channel import QUICK_MS, Channel
 from arena.hosting.log import Log
 from arena.hosting.process import Ending, KeptProcess
 from arena.hosting.program import Program
-from arena.hosting.sandbox.levels import BUBBLEWRAP, Job, Sandbox
+from arena.hosting.sandbox.levels import BUBBLEWRAP, NONE, Job, Sandbox
 from arena.hosting.scratch import scratch_folder
 from arena.hosting.stdio_channel import StdioChannel
 from arena.hosting.stopwatch import STALL_US, Stopwatch
@@ -72,9 +72,9 @@ class ProcessSeat(Seat):
         return self
 
     def __exit__(self, error: type[BaseException] | None, *details: object) -> None:
-        """Say bye, unless the arena is in a hurry."""
+        """Say bye, unless the arena is in a hurry, or nothing that the bot does can matter."""
         try:
-            if error is None:
+            if error is None and (self._tap or self._conditions.sandbox.level == NONE):
                 self.say_bye()
         finally:
             self.dismiss()
@@ -169,6 +169,7 @@ class ProcessSeat(Seat):
 
     def _launch(self) -> None:
         program, sandbox = self._program, self._conditions.sandbox
+        self._next_inspection = perf_counter_ns() + INSPECTION_US * 1000
         with ExitStack() as running:
             scratch = running.enter_context(scratch_folder())
             job = self._open_channel(
@@ -204,7 +205,6 @@ class ProcessSeat(Seat):
     def _await_hello(self, start_ms: int) -> None:
         hello = self._await(Stopwatch(self._busy_us), start_ms)
         if isinstance(hello, dict):
-            self._next_inspection = 0
             if self._tap:
                 self._tap.received(hello)
             return

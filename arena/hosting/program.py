@@ -10,19 +10,14 @@ from pathlib import Path
 from threading import Event
 
 from arena.hosting.build import BuildFailure, build, built_folder
+from arena.hosting.launching import LAUNCH
 from arena.hosting.manifest import MANIFEST, read_manifest
 from arena.hosting.python_source import is_function_bot
 from arena.hosting.sandbox.levels import Sandbox
-from arena.packages import PACKAGE_ROOT
 from arena.settings.limits import Limits
 from arena.settings.params import Params
 
 PYTHON_NAMES = ("python", "python3")
-# Until the client has been imported, the bot's folder is off the path and no garbage is sought.
-LAUNCH = (
-    f"import gc, sys; gc.disable(); sys.path = [*filter(None, sys.path), {str(PACKAGE_ROOT)!r}]; "
-    "from protocol.launch import main; main()"
-)
 
 
 @dataclass(frozen=True)

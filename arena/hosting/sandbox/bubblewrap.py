@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from functools import lru_cache
 from pathlib import Path
 
 from arena.hosting.sandbox.paths import VisiblePaths
@@ -29,20 +30,31 @@ def command_line(
     for folder in (HOME, SHARED_MEMORY):
         size = ["--size", str(sizes[folder])] if folder in sizes else []
         words += ["--perms", "1777", *size, "--tmpfs", folder]
-    sealed = ["/dev", "/"]
-    done = VisiblePaths((), ())
+    shown, covers = _mounts(visible, tuple(path for path in visible.hidden if path.exists()))
+    seals = [word for path in ("/dev", "/", *covers) for word in ("--remount-ro", path)]
+    return [*words, *shown, *own, *seals, "--chdir", "/"]
+
+
+@lru_cache(8)  # it takes as long as a short match
+def _mounts(visible: VisiblePaths, present: tuple[Path, ...]) -> tuple[list[str], list[str]]:
+    """The words, and the folders that they cover. `present` are the hidden paths that exist."""
+    words, covers, done = list[str](), list[str](), VisiblePaths((), ())
     for path in sorted({*visible.shown, *visible.hidden}):  # a folder sorts before what is in it
         if path not in visible.hidden and not done.shows(path):
             words += ["--dir", str(path.parent), *_show(path)]
             done = VisiblePaths((*done.shown, path), done.hidden)
-        elif path in visible.hidden and _needs_cover(path, done):
+        elif path in present and _needs_cover(path, done):
             words += (
                 ["--tmpfs", str(path)] if path.is_dir() else ["--ro-bind", os.devnull, str(path)]
             )
-            sealed += [str(path)] * path.is_dir()
+            covers += [str(path)] * path.is_dir()
             done = VisiblePaths(done.shown, (*done.hidden, path))
-    words += own
-    return [*words, *(word for path in sealed for word in ("--remount-ro", path)), "--chdir", "/"]
+    return words, covers
+
+
+def with_read_only(program: str, file: str) -> list[str]:
+    """For a launcher. Its bots reach its interpreter as /proc/self/exe, and may be its owner."""
+    return [program, "--unshare-user", "--dev-bind", "/", "/", "--ro-bind", file, file]
 
 
 def _show(path: Path) -> list[str]:
@@ -55,4 +67,4 @@ def _show(path: Path) -> list[str]:
 def _needs_cover(path: Path, done: VisiblePaths) -> bool:
     """What lies behind a link is hidden where the link leads."""
     linked = any(above in done.shown and above.is_symlink() for above in path.parents)
-    return done.shows(path) and path.exists() and not linked
+    return done.shows(path) and not linked

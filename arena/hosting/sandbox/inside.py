@@ -5,10 +5,11 @@ with a listening socket if the bot uses TCP; and then an errno if the command ca
 This starts once for every bot process, so it imports as little as it can.
 """
 
-import marshal
 import os
 import resource
 import sys
+
+from arena.hosting.orders import receive
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,9 +25,19 @@ O_PATH = 0o10000000  # a Python that was built against an old C library lacks os
 
 
 def become_bot(gate: int) -> "NoReturn":
+    plan = lower_rights(gate)
+    try:
+        _restore_signals()
+        os.execvpe(plan["command"][0], plan["command"], plan["variables"])
+    except OSError as error:
+        os.write(gate, str(error.errno).encode())
+    os._exit(CANNOT_RUN)
+
+
+def lower_rights(gate: int) -> "dict[str, Any]":
+    """Gives the plan."""
     os.set_inheritable(gate, False)
-    with open(gate, "rb", closefd=False) as stream:
-        plan = marshal.load(stream)
+    plan: dict[str, Any] = receive(gate)
     listener = _listen(plan["variables"]) if plan["tcp"] else None
     os.chdir(plan["folder"])
     for kind, most in plan["limits"]:
@@ -38,16 +49,11 @@ def become_bot(gate: int) -> "NoReturn":
     if listener:
         import socket
 
-        with socket.socket(fileno=os.dup(gate)) as line:
+        with listener, socket.socket(fileno=os.dup(gate)) as line:
             socket.send_fds(line, [b"r"], [listener.fileno()])
     else:
         os.write(gate, b"r")
-    try:
-        _restore_signals()
-        os.execvpe(plan["command"][0], plan["command"], plan["variables"])
-    except OSError as error:
-        os.write(gate, str(error.errno).encode())
-    os._exit(CANNOT_RUN)
+    return plan
 
 
 def _listen(variables: dict[str, str]) -> "Any":
@@ -67,43 +73,32 @@ def _restore_signals() -> None:
 
 
 def _confine(plan: "dict[str, Any]", port: int | None) -> None:
-    import ctypes
-
-    libc = ctypes.CDLL(None, use_errno=True)
-
-    def call(function: "Any", *arguments: int | bytes) -> int:
-        words = [ctypes.c_long(word) if isinstance(word, int) else word for word in arguments]
-        result: int = function(*words)
-        if result < 0:
-            raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
-        return result
+    from arena.hosting.sandbox.libc import address_of, call
 
     try:
-        with open("/proc/self/oom_score_adj", "wb", buffering=0) as file:
-            file.write(b"1000")  # if the machine runs short, a bot goes before the arena does
+        # If the machine runs short, a bot goes before the arena does.
+        os.write(os.open("/proc/self/oom_score_adj", os.O_WRONLY), b"1000")
     except OSError:
         pass
-    call(libc.prctl, PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
+    call("prctl", PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
     if user := plan["user"]:
         os.setgroups([])
         os.setgid(user)
         os.setuid(user)
     if landlock := plan["landlock"]:
         handled, rules = landlock
-        ruleset = call(libc.syscall, LANDLOCK_CREATE, _pack(8, *handled), 8 * len(handled), 0)
+        ruleset = call("syscall", LANDLOCK_CREATE, _pack(8, *handled), 8 * len(handled), 0)
         for path, access in rules:
             opened = os.open(path, O_PATH)
-            call(libc.syscall, LANDLOCK_ADD, ruleset, RULE_PATH, _pack(8, access, opened), 0)
+            call("syscall", LANDLOCK_ADD, ruleset, RULE_PATH, _pack(8, access, opened), 0)
         if port and len(handled) > 1:
-            call(libc.syscall, LANDLOCK_ADD, ruleset, RULE_PORT, _pack(8, CONNECT_TCP, port), 0)
-        call(libc.syscall, LANDLOCK_RESTRICT, ruleset, 0)
+            call("syscall", LANDLOCK_ADD, ruleset, RULE_PORT, _pack(8, CONNECT_TCP, port), 0)
+        call("syscall", LANDLOCK_RESTRICT, ruleset, 0)
     if plan["confined"]:
-        call(libc.capset, _pack(4, CAPABILITIES_V3, 0), bytes(24))
+        call("capset", _pack(4, CAPABILITIES_V3, 0), bytes(24))
     if code := plan["filter"]:
-        address = ctypes.cast(code, ctypes.c_void_p).value or 0
-        call(
-            libc.prctl, PR_SET_SECCOMP, SECCOMP_MODE_FILTER, _pack(8, len(code) // 8, address), 0, 0
-        )
+        program = _pack(8, len(code) // 8, address_of(code))
+        call("prctl", PR_SET_SECCOMP, SECCOMP_MODE_FILTER, program, 0, 0)
 
 
 def _pack(width: int, *numbers: int) -> bytes:

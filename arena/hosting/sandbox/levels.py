@@ -7,6 +7,7 @@ import shutil
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -62,7 +63,7 @@ class Sandbox:
     """Why a stronger level could not be had, and how to get it."""
 
     def stage(self, job: Job, scratch: Path) -> tuple[list[str], dict[str, Any]]:
-        """The command that wraps the job, if any, and the plan for `inside.become_bot`."""
+        """Bubblewrap's command line, if any, and the plan for `inside.lower_rights`."""
         home, socket = str(scratch / "home"), job.socket and str(job.socket)
         wrapper, rules = [], None
         largest_mb = max(job.limits.scratch_mb, job.limits.memory_mb + SPARE_SHARED_MB)
@@ -88,7 +89,7 @@ class Sandbox:
         return wrapper, {
             "command": job.command,
             "folder": folder,
-            "variables": self._variables(home, job.limits) | dict(job.variables) | endpoint,
+            "variables": self.variables(home, job.limits) | dict(job.variables) | endpoint,
             "limits": limits,
             "tcp": job.tcp,
             "user": _unused_user() if self.changes_user else None,
@@ -106,16 +107,13 @@ class Sandbox:
             bubblewrap.SHARED_MEMORY: (job.limits.memory_mb + SPARE_SHARED_MB) * 2**20,
         }
         sizes = sizes if self.sizes_folders else {}
-        return [
-            *bubblewrap.command_line(self.bwrap, self.visible, self.changes_user, sizes, own),
-            *own_python("arena.hosting.sandbox.inside", "become_bot(int(sys.argv[1]))"),
-        ]
+        return bubblewrap.command_line(self.bwrap, self.visible, self.changes_user, sizes, own)
 
     def _filter(self, job: Job) -> bytes | None:
         sockets = "any" if self.level != LANDLOCK else "tcp" if job.tcp else "unix"
         return seccomp.build_filter(self.level != NONE, sockets) if seccomp.works() else None
 
-    def _variables(self, home: str, limits: Limits) -> dict[str, str]:
+    def variables(self, home: str, limits: Limits) -> dict[str, str]:
         """What a bot needs to run. The rest of the arena's environment may hold secrets."""
         import site
 
@@ -124,9 +122,7 @@ class Sandbox:
         if site.ENABLE_USER_SITE:
             variables["PYTHONUSERBASE"] = site.getuserbase()
         if self.level != NONE:
-            # A program that the bot may not read must not stand in front of one that it may.
-            folders = variables.get("PATH", os.defpath).split(os.pathsep)
-            variables["PATH"] = os.pathsep.join(f for f in folders if self.visible.shows(Path(f)))
+            variables["PATH"] = _visible_part(variables.get("PATH", os.defpath), self.visible)
         return variables | {
             "HOME": home,
             "TMPDIR": home,
@@ -144,6 +140,12 @@ class Sandbox:
 
 def inherited_variables() -> dict[str, str]:
     return {name: os.environ[name] for name in INHERITED_VARIABLES if name in os.environ}
+
+
+@lru_cache(8)
+def _visible_part(path: str, visible: VisiblePaths) -> str:
+    """A program that the bot may not read must not stand in front of one that it may."""
+    return os.pathsep.join(each for each in path.split(os.pathsep) if visible.shows(Path(each)))
 
 
 def _unused_user() -> int:
