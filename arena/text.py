@@ -1,12 +1,26 @@
 """Small helpers for text that people read."""
 
+import re
 from collections.abc import Sequence
+
+ODD_SPACES = r"\xa0\u1680\u2000-\u200a\u202f\u205f\u3000"
+# They shape the letters or emoji beside them. The last range spells flags such as Scotland's.
+JOINERS = r"\u180e\u200c\u200d\U000e0020-\U000e007f"
+EMOJI = r"\U0001f000-\U0001faff"  # with those that are newer than this Python
+HARMLESS = re.compile(f"[{ODD_SPACES}{JOINERS}{EMOJI}]")
 
 
 def printable(text: str) -> str:
     """One line that cannot steer a terminal: control characters are written as escapes."""
     if text.isprintable():
         return text
+    return "".join(
+        char if char.isprintable() or HARMLESS.match(char) else ascii(char)[1:-1] for char in text
+    )
+
+
+def in_escapes(text: str) -> str:
+    """As `printable`, but joiners and odd spaces are escaped too."""
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
 
 
