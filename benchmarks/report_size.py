@@ -45,7 +45,14 @@ def real_matches(terms: Terms, number: int) -> list[list[Record]]:
     return [[record for record in records if record.ranks[side] == 1] for side in (0, 1)]
 
 
-def make_run(folder: Path, bots: int, matches: int, real: int = 60, one_deal: bool = False) -> int:
+def make_run(
+    folder: Path,
+    bots: int,
+    matches: int,
+    real: int = 60,
+    one_deal: bool = False,
+    name: str = "entry",
+) -> int:
     """The number of matches stored, which is rounded up to whole sets at every table."""
     sets = math.ceil(matches / (bots * (bots - 1)))
     request = Request({"game": Given("seep", ""), "sets": Given(sets, "")})
@@ -58,7 +65,7 @@ def make_run(folder: Path, bots: int, matches: int, real: int = 60, one_deal: bo
         store.create_schema()
         store.save_settings(settings.stored())
         store.add_seed("synthetic", seed_hash("synthetic"))
-        names = [f"entry-{number:03}" for number in range(bots)]
+        names = [f"{name}-{number:03}" for number in range(bots)]
         ids = [store.add_bot(name, sha256(name.encode()).hexdigest()) for name in names]
         store.add_tables(round_robin(ids, 2))
         store.log("made up by benchmarks/report_size.py")
@@ -102,6 +109,9 @@ def main() -> None:
             sizes[path.relative_to(site).parts[0]] += path.stat().st_size
         for part, size in [*sizes.most_common(5), ("in all", sizes.total())]:
             print(f"  {part}: {size / 10**6:.2f} MB")
+        print("private folders:", measure("report", run, "--private", folder / "private"))
+        size = sum(path.stat().st_size for path in (folder / "private").rglob("*.*"))
+        print(f"  in all: {size / 10**6:.0f} MB")
 
 
 if __name__ == "__main__":

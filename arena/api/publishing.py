@@ -1,6 +1,6 @@
-"""A run's results as a web site."""
+"""A run's results as a web site, or as a private folder for each entry."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from arena.api import trust
@@ -11,15 +11,18 @@ from arena.reports.web.site.contents import Site, SiteOptions
 from arena.reports.web.site.downloads import as_csv
 from arena.reports.web.site.folder import check_folder, write_site
 from arena.reports.web.site.naming import Naming, Pseudonyms
+from arena.reports.web.site.private import LISTING, check_entries, check_private, write_private
 from arena.runs.folder import reading
 from arena.text import count
+from tournaments.levelling import level
+from tournaments.store import Store
 
 KEY_COLUMNS = ("bot", "pseudonym")
 
 
 def publish(
     run: Path,
-    out: Path,
+    out: Path | None,
     reporter: Reporter,
     *,
     title: str | None,
@@ -28,32 +31,82 @@ def publish(
     anonymous: bool,
     key: Path | None,
     trust_game: bool,
-) -> Path:
-    """The site's front page."""
+    private: Path | None = None,
+) -> list[Path]:
+    """The site's front page if there is an `out`, and the `private` folder if there is one."""
     if anonymous and logs:
         raise InputError(
             "A bot's logs and notes can name it. Choose one of --anonymous and --logs."
         )
-    check_folder(out)
+    _check_folders(out, private)
     if key is not None:
-        _check_key(key, out, anonymous)
+        _check_key(key, [folder for folder in (out, private) if folder], anonymous)
     with reading(run) as stored:
         game = trust.stored_settings(stored, trust_game).game if replays else None
-        naming = Pseudonyms(stored.store) if anonymous else Naming()
+        if private:
+            check_entries(private, stored.store.active_bots())
+        naming = _pseudonyms(stored.store, bool(replays), reporter) if anonymous else Naming()
         reporter.say(f"Writing a report of {count(stored.store.count_matches(), 'match')}.")
         site = Site(stored, game, SiteOptions(title, naming, logs, replays))
-        size = write_site(out, site.files(reporter.warn))
+        if private:
+            size = write_private(private, site, reporter.warn)
+            folders = count(len(site.entries), "private folder")
+            reporter.say(
+                f"Wrote {folders}, {size / 10**6:.1f} MB in all. Give each entrant only their "
+                f"own: {private / LISTING} says which."
+            )
+        if out:
+            size = write_site(out, site.files(reporter.warn))
+            reporter.say(
+                f"Wrote {size / 10**6:.1f} MB. Open this page, or publish the whole folder:"
+            )
     if key is not None and isinstance(naming, Pseudonyms):
         _write_key(key, naming.by_name)
-    reporter.say(f"Wrote {size / 10**6:.1f} MB. Open this page, or publish the whole folder:")
-    return out / "index.html"
+    return [path for path in (out and out / "index.html", private) if path]
 
 
-def _check_key(key: Path, out: Path, anonymous: bool) -> None:
+def _pseudonyms(store: Store, replays: bool, reporter: Reporter) -> Pseudonyms:
+    naming = Pseudonyms(store)
+    if store.state().digest is None:
+        level(store)
+        reporter.say("The run is unfinished, so only sets that every table has played may count.")
+    if naming.hides_tables:
+        reporter.warn(
+            "this run's tables follow the order of the bots' names, so who met whom would give "
+            "them away. Head-to-head results and public replays are left out."
+        )
+    elif replays and any(seed.revealed for seed in store.seeds()):
+        reporter.warn(
+            "the seed is revealed, and whoever has it can tell from a replay's cards who played. "
+            "To leave replays out, add --replays 0."
+        )
+    return naming
+
+
+def _check_folders(out: Path | None, private: Path | None) -> None:
+    if not (out or private):
+        raise InputError(
+            "Name a folder: --out DIR for a site to publish, --private DIR for a folder for each "
+            "entry, or both."
+        )
+    if out:
+        check_folder(out)
+    if private:
+        check_private(private)
+    if out and private:
+        inner, outer = sorted((out.resolve(), private.resolve()), reverse=True)
+        if inner.is_relative_to(outer):
+            raise InputError(
+                f"--out {out} and --private {private} overlap. Name two folders side by side."
+            )
+
+
+def _check_key(key: Path, folders: Sequence[Path], anonymous: bool) -> None:
     if not anonymous:
         raise InputError("--key lists the pseudonyms of --anonymous. Add that, or leave it out.")
-    if key.resolve().is_relative_to(out.resolve()):
-        raise InputError(f"--key: {key} would be published. Name a file outside {out}.")
+    for folder in folders:
+        if key.resolve().is_relative_to(folder.resolve()):
+            raise InputError(f"--key: {key} would be published. Name a file outside {folder}.")
     if key.is_dir() or not key.parent.is_dir():
         raise InputError(f"--key: cannot write {key}. Name a file in a folder that exists.")
     if key.is_file():

@@ -10,8 +10,15 @@ from arena.text import printable
 def report(
     run: flags.RunFolder,
     out: Annotated[
-        Path, typer.Option(metavar="DIR", help="A new or empty folder, or a report to update.")
-    ],
+        Path | None,
+        typer.Option(metavar="DIR", help="The site: a new or empty folder, or a report to update."),
+    ] = None,
+    private: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="DIR", help="Write a folder for each entry here, with its own logs and replays."
+        ),
+    ] = None,
     title: Annotated[
         str | None, typer.Option(metavar="TEXT", help="The heading. Default: the game's name.")
     ] = None,
@@ -30,20 +37,22 @@ def report(
     ] = None,
     trust_game: flags.TrustGame = False,
 ) -> None:
-    """Write a run's results as a web site of static files.
+    """Write a run's results as a web site of static files, or a private folder for each entry.
 
     \b
     Examples:
       arena report runs/final --out site --title "Winter cup"
       arena report runs/class --out site --anonymous --key who.csv
+      arena report runs/final --private entrants
     """
     from arena.api.publishing import publish
     from arena.reports.progress import on_stderr
 
-    page = publish(
+    written = publish(
         run,
         out,
         on_stderr(),
+        private=private,
         title=title,
         replays=replays,
         logs=logs,
@@ -51,4 +60,5 @@ def report(
         key=key,
         trust_game=trust_game,
     )
-    print(printable(str(page)))
+    for path in written:
+        print(printable(str(path)))

@@ -54,6 +54,13 @@ def without_paths(record: Record) -> Record:
     return replace(record, faults=faults)
 
 
+def seen_by(record: Record, bot: str, pseudonyms: Mapping[str, str] | None = None) -> Record:
+    """For this bot's author: all that it wrote, nothing that another did, and no seed."""
+    names = {name: pseudonyms[name] if pseudonyms else name for name in record.bots}
+    others = {name: shown for name, shown in names.items() if name != bot}
+    return replace(without_paths(disguised(record, others)), bots=[*names.values()], seed=b"")
+
+
 def disguised(record: Record, pseudonyms: Mapping[str, str]) -> Record:
     """Renames these bots, and drops all that they wrote: even a fault's reason can quote one."""
     record = with_output_of(record, [bot for bot in record.bots if bot not in pseudonyms])

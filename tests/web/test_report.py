@@ -122,7 +122,7 @@ def test_no_real_name_survives_anonymous_even_over_an_earlier_report(run, report
     assert not re.findall("|".join(telltales), text, re.IGNORECASE)
     who = {row["bot"]: row["pseudonym"] for row in rows_of("who.csv")}
     assert data["standings"][0]["bot"] == who["gwendolyn"]
-    assert who["mallory"] in data["history"][-1]["event"]
+    assert data["history"] == []
     assert replayed()
     alter(run, "INSERT INTO bots (name, revision, digest) VALUES ('aaa', 1, 'late')")
     report("--anonymous", "--key", "who.csv")
@@ -243,7 +243,8 @@ def test_a_run_in_stages_shows_its_placing_and_each_stages_own_ratings(here, com
     page.goto((here / "site/index.html").as_uri())
     titles = page.locator("section[id^=standings] h2").all_inner_texts()
     assert titles == ["Standings", "Stage 2: knockout", "Stage 1: swiss"]
-    assert [page.locator(f"#ranking{n} .point").count() for n in ("", "-2", "-1")] == [0, 2, 4]
+    assert [page.locator(f"#ranking{n} .point").count() for n in ("", "-2", "-1")] == [0, 0, 4]
+    expect(page.locator("#standings-2 .box")).to_contain_text("greedy")
     table, plot = (page.locator(f"#ranking-1 {part}").first for part in ("tr", ".track"))
     assert plot.bounding_box()["width"] > table.bounding_box()["width"] / 6
     assert page.locator("#ranking tbody th").first.inner_text() == "greedy"

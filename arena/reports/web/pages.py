@@ -14,6 +14,7 @@ from markupsafe import Markup
 from arena import __version__, displays
 from arena.errors import InputError
 from arena.reports.narration import fault_moment
+from arena.reports.web.scale import ELO
 from arena.text import count, printable_lines
 
 HERE = Path(__file__).parent
@@ -44,7 +45,9 @@ def _files(folder: str, *names: str) -> list[Path]:
 
 LAYOUTS = [Path(displays.__file__).with_name(name) for name in displays.LAYOUTS]
 SITE = Bundle(
-    "site", _files("styles", "base", "site"), _files("scripts", "dom", "sorting", "heat_map")
+    "site",
+    _files("styles", "base", "site", "bracket"),
+    _files("scripts", "dom", "sorting", "heat_map"),
 )
 VIEWER = Bundle(
     "viewer",
@@ -74,7 +77,9 @@ def environment(*folders: Path) -> Environment:
         keep_trailing_newline=True,
         auto_reload=False,
     )
-    pages.globals.update(version=__version__, bundle=SITE, assets=None, fault_moment=fault_moment)
+    pages.globals.update(
+        version=__version__, bundle=SITE, assets=None, fault_moment=fault_moment, scale=ELO
+    )
     pages.filters.update(counted=count, number=_number, embedded=_embedded)
     return pages
 

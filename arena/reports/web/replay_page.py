@@ -36,11 +36,12 @@ def set_page(
     site: str | None = None,
     seat_names: Sequence[str] | None = None,
     label: str = "",
+    home: str = "Standings",
 ) -> str:
     """The rotations of a set by their names, of which `first` is on show as the page opens.
 
     One without a record is only named. `site` is the address of the site that the page is in.
-    `label` is what the feedback page beside it calls it.
+    `label` is what the feedback page beside it calls it, and `home` names the site's front page.
     """
     matches = [
         {"name": name}
@@ -57,4 +58,6 @@ def set_page(
     }
     shown = next(match for match in matches if match["name"] == first)
     assets = None if site is None else f"{site}assets/"
-    return render("replay.html", data=data, shown=shown, bundle=VIEWER, site=site, assets=assets)
+    return render(
+        "replay.html", data=data, shown=shown, bundle=VIEWER, site=site, assets=assets, home=home
+    )

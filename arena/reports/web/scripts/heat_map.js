@@ -17,12 +17,20 @@ function paintHeatMap(canvas, shares) {
 
 function showHeatMap(canvas, { names, pages, shares }) {
   const link = (bot) => el("a", { href: `bots/${pages[bot]}`, dir: "auto" }, names[bot]);
-  const read = ({ offsetX, offsetY }) => {
-    const [x, y] = [offsetX, offsetY].map((offset) => Math.max(0, Math.min(names.length - 1, Math.floor((offset / canvas.clientWidth) * names.length))));
+  let [x, y] = [0, 0];
+  const read = (square) => {
+    [x, y] = square.map((place) => Math.max(0, Math.min(names.length - 1, Math.floor(place))));
     const share = shares[y][x];
     fill(byId("reading"), link(y), x !== y && [" against ", link(x), ": ", el("b", {}, share === null ? "no result" : `${share}%`)]);
   };
-  for (const type of ["pointermove", "pointerdown"]) canvas.addEventListener(type, read);
+  const point = ({ offsetX, offsetY }) => read([offsetX, offsetY].map((offset) => (offset / canvas.clientWidth) * names.length));
+  for (const type of ["pointermove", "pointerdown"]) canvas.addEventListener(type, point);
+  canvas.addEventListener("keydown", (event) => {
+    const step = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[event.key];
+    if (!step || event.altKey || event.metaKey) return;
+    event.preventDefault();
+    read([x + step[0], y + step[1]]);
+  });
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => paintHeatMap(canvas, shares));
   paintHeatMap(canvas, shares);
 }

@@ -27,9 +27,12 @@ for (const box of document.querySelectorAll("[data-filters]")) {
   const table = byId(box.dataset.filters);
   const nothing = el("p", { class: "footnote", role: "status" });
   table.after(nothing);
-  box.addEventListener("input", () => {
+  const filter = () => {
     const rows = [...table.tBodies[0].rows];
     for (const row of rows) row.hidden = !row.querySelector("th").textContent.toLowerCase().includes(box.value.trim().toLowerCase());
     fill(nothing, rows.every((row) => row.hidden) && "No bot has such a name.");
-  });
+  };
+  box.addEventListener("input", filter);
+  // After Back, the browser puts the text in again with no event, and may do so just after this one.
+  addEventListener("pageshow", () => setTimeout(filter));
 }

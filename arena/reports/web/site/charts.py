@@ -4,6 +4,7 @@ import math
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
+from statistics import median_low
 from typing import NamedTuple
 
 import numpy as np
@@ -19,24 +20,29 @@ TIME_LABELS = (
     *("30 to 100 ms", "100 to 300 ms", "0.3 to 1 s", "1 to 3 s", "3 s or more"),
 )
 MOST_GAPS = 5
+WILD = 2.5
+"""An interval this many times as wide as the usual one runs off the axis."""
 
 
 class Axis(NamedTuple):
     ticks: range
 
     def at(self, value: float) -> float:
-        """How far along it a value lies, in per cent."""
-        return round(100 * (value - self.ticks[0]) / (self.ticks[-1] - self.ticks[0]), 1)
+        """How far along it a value lies, in per cent. One beyond it is at its end."""
+        part = (value - self.ticks[0]) / (self.ticks[-1] - self.ticks[0])
+        return round(100 * min(max(part, 0), 1), 1)
 
 
 def rating_axis(standings: Sequence[Json]) -> Axis:
-    ends = [row[end] for row in standings for end in ("low", "rating", "high")]
-    values = [value for value in ends if value is not None] or [1500]
+    intervals = [(row["low"], row["high"]) for row in standings if row["low"] is not None]
+    widest = WILD * median_low([high - low for low, high in intervals] or [0])
+    ends = [end for low, high in intervals if high - low <= widest for end in (low, high)]
+    values = [*ends, *(row["rating"] for row in standings if row["rating"] is not None)] or [1500]
     low, high = min(values) - 1, max(values) + 1
     power = 10 ** max(1, math.floor(math.log10((high - low) / MOST_GAPS)))
     choices = (
         range(math.floor(low / gap) * gap, math.ceil(high / gap) * gap + 1, gap)
-        for gap in (times * power for times in (1, 2, 5, 10, 20))
+        for gap in (int(times * power) for times in (1, 2, 2.5, 5, 10, 20))
     )
     return Axis(next(ticks for ticks in choices if len(ticks) <= MOST_GAPS + 1))
 

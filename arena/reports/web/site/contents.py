@@ -3,20 +3,24 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from arena.games.base import Game
+from arena.games.catalogue import built_in
 from arena.json_form import Json
 from arena.options import spelled
 from arena.reports.web.pages import SITE, VIEWER, render
-from arena.reports.web.site.charts import move_times, rating_axis, share
+from arena.reports.web.site.charts import move_times, share
 from arena.reports.web.site.downloads import downloads
 from arena.reports.web.site.highlights import Highlight, Matches, Picker
 from arena.reports.web.site.naming import Naming, page_of
-from arena.reports.web.site.publication import publication
+from arena.reports.web.site.publication import faults_to_show, publication
 from arena.reports.web.site.replays import Replays
+from arena.reports.web.site.stages import tables_of
 from arena.runs.folder import RunFolder
-from tournaments.queries import first_faults_in_spent_sets, tables_still_dealing
+from arena.runs.summary import summarise
+from tournaments.queries import tables_still_dealing
 from tournaments.results import load_results
 
 MOST_BOTS_IN_A_MATRIX = 20
@@ -32,88 +36,88 @@ class SiteOptions:
 
 
 class Site:
-    """Without a `game` there are no replays."""
+    """Without a `game` there are no replays. Its methods take the bots' real names."""
 
     def __init__(self, run: RunFolder, game: Game | None, options: SiteOptions) -> None:
-        self._run, self._game, self._options = run, game, options
-        self._first_faults = first_faults_in_spent_sets(run.store)
-        self._data = data = publication(run, options.naming, self._first_faults, options.logs)
-        self._matches = Matches(load_results(run.store))
-        self._real = {options.naming.bot(name): name for name in self._matches.results.names}
-        self._standings = {row["bot"]: row for row in data["standings"]}
+        self.run, self.game, self.naming, self._options = run, game, options.naming, options
+        naming, summary = options.naming, summarise(run)
+        self.first_faults = faults_to_show(run, naming)
+        self._data = data = publication(run, summary, naming, self.first_faults, options.logs)
+        self.matches = Matches(load_results(run.store), naming.turn)
+        self._tables = tables_of(run.store, summary, naming, data)
+        self._standings = self._tables[0].by_bot
+        active = {naming.bot(name): bot for name, bot in run.store.active_bots().items()}
+        self.entries = {active[name].name: active[name] for name in self._standings}
         self._meetings: dict[str, dict[str, Json]] = defaultdict(dict)
         for meeting in data["head_to_head"]:
             self._meetings[meeting["bot"]][meeting["opponent"]] = meeting | {
                 "share": share(meeting)
             }
+        rules = game or built_in(data["game"])
         self._shared: dict[str, Any] = {
             "data": data,
             "title": options.title or f"{data['game'].capitalize()} tournament",
             "pages": {name: page_of(name) for name in self._standings},
             "standings": self._standings,
-            "pools": 1 if data["stages"] else max(row["pool"] or 0 for row in data["standings"]),
-            "anonymous": options.naming.anonymous,
+            "tables": self._tables,
+            "anonymous": naming.anonymous,
+            "hides_tables": naming.hides_tables,
+            "lowest_wins": rules.lowest_wins if rules else self.matches.show_that_lowest_wins(),
             "spelled": spelled,
         }
 
     def files(self, warn: Callable[[str], None]) -> Iterator[tuple[str, str]]:
         """Each file's path and text."""
-        for bundle in (SITE, VIEWER):
-            yield f"assets/{bundle.name}.css", bundle.css()
-            yield f"assets/{bundle.name}.js", bundle.js()
+        yield from assets()
         yield from downloads(self._data)
-        replays = Replays(self._run, self._options.naming, self._highlights())
-        if self._game:
-            yield from replays.pages(self._game, self._options.logs, warn)
-        for row, timing in zip(self._data["standings"], self._data["timing"], strict=True):
-            yield f"bots/{page_of(row['bot'])}", self._bot_page(row, timing, replays)
+        highlights = {} if self.naming.hides_tables else self.highlights
+        replays = Replays(self.run, self.naming, highlights)
+        if self.game:
+            yield from replays.pages(self.game, self._options.logs, warn)
+        for bot in self.entries:
+            yield f"bots/{page_of(self.naming.bot(bot))}", self.bot_page(bot, replays)
         yield "index.html", self._index()
 
-    def _highlights(self) -> dict[str, list[Highlight]]:
-        if self._game is None:
+    @cached_property
+    def highlights(self) -> dict[str, list[Highlight]]:
+        if self.game is None:
             return {}
-        ratings = {self._real[name]: row["rating"] for name, row in self._standings.items()}
-        withheld = tables_still_dealing(self._run.store)
-        picker = Picker(self._matches, ratings, self._game.lowest_wins, withheld)
-        ids = {name: bot.id for name, bot in self._run.store.active_bots().items()}
+        rows = {bot: self._standings[self.naming.bot(bot)] for bot in self.entries}
+        # Ratings of different stages do not compare, so there the place says who is stronger.
+        strengths = {
+            bot: row["rating"] if self._tables[0].rated else -(row["rank"] or 0)
+            for bot, row in rows.items()
+        }
+        withheld = tables_still_dealing(self.run.store)
+        picker = Picker(self.matches, strengths, self.game.lowest_wins, withheld)
         return {
             name: picker.pick(
                 name,
-                {kind: key for (bot, kind), key in self._first_faults.items() if bot == ids[name]},
+                {kind: key for (bot, kind), key in self.first_faults.items() if bot == entry.id},
                 self._options.replays,
             )
-            for name in ratings
+            for name, entry in self.entries.items()
         }
 
-    def _bot_page(self, row: Json, timing: Json, replays: Replays) -> str:
-        name = row["bot"]
-        return render(
-            "bot.html",
-            **self._shared,
-            assets="../assets/",
-            row=row,
-            timing=timing,
-            times=move_times(self._run, self._matches, self._real[name]),
-            meetings=list(self._meetings[name].values()),
-            faults=[group for group in self._data["faults"] if group["bot"] == name],
-            replays=replays.links(self._real[name]),
-            entry=next((entry for entry in self._data["bots"] if entry["bot"] == name), None),
-        )
+    def bot_page(self, bot: str, replays: Replays, **private: Any) -> str:
+        """`private` has the values that differ on its author's own page."""
+        name = self.naming.bot(bot)
+        values = {
+            "root": "../",
+            "assets": "../assets/",
+            "own": None,
+            "row": self._standings[name],
+            "timing": self._tables[0].timing[name],
+            "times": move_times(self.run, self.matches, bot),
+            "meetings": list(self._meetings[name].values()),
+            "faults": self.faults_of(bot),
+            "replays": replays.links(bot),
+            "entry": next((entry for entry in self._data["bots"] if entry["bot"] == name), None),
+        }
+        return render("bot.html", **self._shared | values | private)
 
-    def _tables(self) -> Iterator[Json]:
-        """Ratings of different stages do not compare, so a placing is shown without them."""
-
-        def table(title: str, suffix: str, rows: list[Json], rated: bool = True) -> Json:
-            pools = len({row["pool"] for row in rows} - {None}) if rated else 1
-            shown = {"title": title, "suffix": suffix, "rows": rows, "rated": rated}
-            return shown | {"axis": rating_axis(rows), "pools": pools}
-
-        stages = self._data["stages"]
-        yield table("Standings", "", self._data["standings"], rated=not stages)
-        for stage in reversed(stages):
-            if stage["standings"]:
-                number = stage["stage"]
-                yield table(f"Stage {number}: {stage['pairing']}", f"-{number}", stage["standings"])
+    def faults_of(self, bot: str) -> list[Json]:
+        return [group for group in self._data["faults"] if group["bot"] == self.naming.bot(bot)]
 
     def _index(self) -> str:
         names, heat_map = list(self._standings), None
@@ -127,8 +131,12 @@ class Site:
             "index.html",
             **self._shared,
             assets="assets/",
-            tables=list(self._tables()),
-            timing={row["bot"]: row for row in self._data["timing"]},
             meetings=self._meetings,
             heat_map=heat_map,
         )
+
+
+def assets() -> Iterator[tuple[str, str]]:
+    for bundle in (SITE, VIEWER):
+        yield f"assets/{bundle.name}.css", bundle.css()
+        yield f"assets/{bundle.name}.js", bundle.js()

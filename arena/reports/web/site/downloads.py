@@ -18,6 +18,7 @@ def downloads(data: Json) -> Iterator[tuple[str, str]]:
         for row, timing in zip(data["standings"], data["timing"], strict=True)
     )
     columns = [*(field for field in STANDING if field != "faults"), "mean_ms", "max_ms", *kinds]
+    columns += ["stage"] * bool(data["stages"])
     yield "data/standings.csv", as_csv(columns, standings)
     yield "data/head-to-head.csv", as_csv(MEETING, data["head_to_head"])
     yield "data/faults.csv", as_csv(("bot", "kind", "count", *EXAMPLE), data["faults"])

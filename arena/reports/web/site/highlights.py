@@ -1,6 +1,6 @@
 """Picks the matches that say most about each bot."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -21,11 +21,29 @@ class Highlight(NamedTuple):
 class Matches:
     """The matches of complete sets, with a row for each side."""
 
-    def __init__(self, results: StoredResults) -> None:
+    def __init__(self, results: StoredResults, turn: Callable[[int], int] = int) -> None:
+        """`turn` orders the tables, and so settles which of equal matches is picked."""
         self.results = results
-        order = np.argsort(results.bot, kind="stable")
+        tables, positions = np.unique(results.table, return_inverse=True)
+        self.turns = np.array([turn(int(table)) for table in tables], np.int64)[positions]
+        order = np.lexsort((self.turns, results.bot))
         ends = np.cumsum(results.per_bot()).astype(np.int64)
         self.rows_of = dict(zip(results.names, np.split(order, ends[:-1]), strict=True))
+
+    def keys(self, withheld: list[int]) -> Iterator[MatchKey]:
+        """Of every match but those of the `withheld` tables, in the tables' turn."""
+        results = self.results
+        rows = np.flatnonzero((results.side == 0) & ~np.isin(results.table, withheld))
+        return map(results.key, rows[np.argsort(self.turns[rows], kind="stable")])
+
+    def show_that_lowest_wins(self) -> bool:
+        """For a game whose file is not run: whether the better place always has the lower score."""
+        rank, score = self.results.rank, self.results.score
+        agree = [
+            (rank[one] - rank[other]) * (score[one] - score[other])
+            for one, other in rows_together(self.results.match)
+        ]
+        return any((each > 0).any() for each in agree) and not any((e < 0).any() for e in agree)
 
     def best_of_others(self, values: Floats) -> Floats:
         best = np.full(len(values), np.nan)

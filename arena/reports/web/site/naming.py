@@ -3,10 +3,13 @@
 import hashlib
 import hmac
 import re
+import unicodedata
 from itertools import count
 
+from arena.intake.naming import MOST_NAME_BYTES, WINDOWS_DEVICES
 from arena.referee.record import Record
-from arena.reports.redaction import disguised, without_paths
+from arena.reports.redaction import disguised, seen_by, without_paths
+from tournaments.levelling import is_seated_by_name
 from tournaments.outcomes import MatchKey
 from tournaments.store import Store
 
@@ -16,14 +19,15 @@ Patient Plucky Proud Quiet Russet Scarlet Silver Steady Sunny Swift Witty"""
 ANIMALS = """Badger Beaver Bison Condor Crane Dolphin Egret Falcon Ferret Finch Gecko Hare Heron
 Ibex Jaguar Kestrel Koala Lemur Lynx Magpie Marten Moose Newt Ocelot Orca Osprey Otter Panda Plover
 Puffin Quail Raven Salmon Seal Stork Tapir Toucan Walrus Wombat Zebra"""
-SHORT_NAME = 3
-HASH_START = 8
+HASH_DIGITS = 10
 
 
 class Naming:
     """Everything by its own name."""
 
     anonymous = False
+    hides_tables = False
+    """Whether who met whom would give the bots away."""
 
     def bot(self, name: str) -> str:
         return name
@@ -34,11 +38,13 @@ class Naming:
     def match(self, key: MatchKey) -> str:
         return f"{self.set(key)}r{key.rotation}"
 
-    def text(self, text: str) -> str:
-        return text
+    def turn(self, table: int) -> int:
+        """Where the table comes in any list, or in any choice between equals."""
+        return table
 
-    def record(self, record: Record) -> Record:
-        return without_paths(record)
+    def record(self, record: Record, reader: str | None = None) -> Record:
+        """For everyone, or for the author of the bot `reader`."""
+        return without_paths(record) if reader is None else seen_by(record, reader)
 
 
 class Pseudonyms(Naming):
@@ -56,12 +62,7 @@ class Pseudonyms(Naming):
                 draws = (self._draw(f"{bot.name}\0{bot.digest}", attempt) for attempt in count())
                 self.by_name[bot.name] = next(name for name in draws if name not in taken)
                 taken.add(self.by_name[bot.name])
-        patterns = [
-            rf"(?<!\w){re.escape(name)}(?!\w)" if len(name) <= SHORT_NAME else re.escape(name)
-            for name in sorted(self.by_name, key=len, reverse=True)
-        ]
-        self._any_name = re.compile("|".join(patterns))
-        self._any_hash = re.compile("|".join(rf"{bot.digest[:HASH_START]}\w*" for bot in bots))
+        self.hides_tables = is_seated_by_name(store)
 
     def bot(self, name: str) -> str:
         return self.by_name[name]
@@ -70,12 +71,18 @@ class Pseudonyms(Naming):
         # Tables are numbered in the order of their bots' names, which would give those away.
         return "m" + self._digest(key.set_name).hex()[:10]
 
-    def text(self, text: str) -> str:
-        text = self._any_hash.sub("(withheld)", text)
-        return self._any_name.sub(lambda found: self.by_name[found[0]], text)
+    def turn(self, table: int) -> int:
+        return int.from_bytes(self._digest(f"table {table}")[:6])
 
-    def record(self, record: Record) -> Record:
-        return disguised(record, self.by_name)
+    def record(self, record: Record, reader: str | None = None) -> Record:
+        if reader is None:
+            return disguised(record, self.by_name)
+        if not self.hides_tables:
+            return seen_by(record, reader, self.by_name)
+        side = record.bots.index(reader)  # counted from there, all rotations agree
+        others = [*record.bots[side + 1 :], *record.bots[:side]]
+        names = {bot: f"Opponent {number}" for number, bot in enumerate(others, 1)}
+        return seen_by(record, reader, names | {reader: self.bot(reader)})
 
     def _digest(self, text: str) -> bytes:
         return hmac.digest(self._key, text.encode(), "sha256")
@@ -90,4 +97,19 @@ class Pseudonyms(Naming):
 def page_of(name: str) -> str:
     """A file name that is safe everywhere, and differs even where letter case does not count."""
     slug = "-".join(re.findall("[a-z0-9]+", name.lower()))[:32] or "bot"
-    return f"{slug}-{hashlib.sha256(name.encode()).hexdigest()[:10]}.html"
+    return f"{slug}-{hashlib.sha256(name.encode()).hexdigest()[:HASH_DIGITS]}.html"
+
+
+def folder_of(name: str) -> str:
+    """The name itself where every file system takes it and tells it from all others.
+
+    It hangs on no other entry, so a folder that was shared with one never becomes another's.
+    """
+    is_plain = (
+        re.fullmatch(r"[^\W_][\w-]*", name)
+        and name == unicodedata.normalize("NFKC", name).upper().casefold()
+        and len(name.encode()) <= MOST_NAME_BYTES
+        and not WINDOWS_DEVICES.fullmatch(name)
+        and not re.search(f"-[0-9a-f]{{{HASH_DIGITS}}}$", name)
+    )
+    return name if is_plain else page_of(name).removesuffix(".html")

@@ -7,6 +7,7 @@ from itertools import zip_longest
 from arena.errors import InputError
 from arena.games.base import Game
 from arena.json_form import Json
+from arena.referee.record import Record
 from arena.reports.playback import with_rotations
 from arena.reports.web.replay_page import set_page
 from arena.reports.web.site.highlights import SLOWEST_MOVE, Highlight
@@ -20,13 +21,19 @@ MOVES_A_PAGE = 6_000
 
 
 class Replays:
-    """`highlights` are by bot. A page holds one set, so the rotations are a click apart."""
+    """`highlights` are by bot. A page holds one set, so the rotations are a click apart.
+
+    With a `reader`, the pages are for that bot's author alone.
+    """
 
     def __init__(
-        self, run: RunFolder, naming: Naming, highlights: Mapping[str, Sequence[Highlight]]
+        self,
+        run: RunFolder,
+        naming: Naming,
+        highlights: Mapping[str, Sequence[Highlight]],
+        reader: str | None = None,
     ) -> None:
-        self._run, self._naming, self._highlights = run, naming, highlights
-        self._names = {bot.id: bot.name for bot in run.store.bots().values()}
+        self._run, self._naming, self._highlights, self._reader = run, naming, highlights, reader
         self._written: set[MatchKey] = set()
 
     def pages(
@@ -61,29 +68,33 @@ class Replays:
     def _page(self, game: Game, keys: Sequence[MatchKey], logs: bool) -> str:
         naming = self._naming
         records = {
-            naming.match(key): record and naming.record(record)
+            naming.match(key): record and naming.record(record, self._reader)
             for key, record in with_rotations(self._run, keys, MOVES_A_PAGE).items()
         }
-        return set_page(game, records, naming.match(keys[0]), None if logs else (), site="../")
+        first, home = naming.match(keys[0]), "Standings" if self._reader is None else "Your entry"
+        return set_page(game, records, first, None if logs else (), site="../", home=home)
 
     def _path(self, key: MatchKey) -> str:
         return f"replays/{self._naming.set(key)}.html"
 
     def _link(self, bot: str, highlight: Highlight) -> Json:
         key, match = highlight.key, self._naming.match(highlight.key)
-        sides = sorted(self._run.store.sides_of(key), key=lambda side: side.rank)
+        record = self._run.record(key)
+        names = self._naming.record(record, self._reader).bots
+        sides = [
+            side._asdict() | {"bot": name}
+            for side, name in zip(self._run.store.sides_of(key), names, strict=False)
+        ]
         return {
             "title": highlight.title,
             "match": match,
             "fault": highlight.fault,
-            "address": f"{self._path(key)}#match={match}{self._moment(bot, highlight)}",
-            "sides": [
-                side._asdict() | {"bot": self._naming.bot(self._names[side.bot])} for side in sides
-            ],
+            "address": f"{self._path(key)}#match={match}{self._moment(bot, highlight, record)}",
+            "stage": self._run.store.table(key.table).stage,
+            "sides": sorted(sides, key=lambda side: side["rank"]),
         }
 
-    def _moment(self, bot: str, highlight: Highlight) -> str:
-        record = self._run.record(highlight.key)
+    def _moment(self, bot: str, highlight: Highlight, record: Record) -> str:
         if highlight.fault:
             return f"&fault={record.first_fault(bot, highlight.fault) + 1}"
         seats = record.sides[record.bots.index(bot)]
