@@ -18,6 +18,7 @@ from arena.runs.comparing import MAX_SETS, TEST_KEYS, fill_table, play_compariso
 from arena.runs.enrolment import enrolled
 from arena.runs.field import Changes
 from arena.runs.folder import fresh_folder, secrets_of, writing
+from arena.runs.stored_names import under_stored_spellings
 from arena.runs.summary import summarise
 from arena.runs.verdict import ComparisonSummary, summarise_trial
 from arena.settings.params import with_params
@@ -72,6 +73,7 @@ def compare(
             settings, entries = resumed(given.out, given, comparison=True)
         else:
             settings, entries = _named(named, new, old, given, reporter)
+        settings, entries = under_stored_spellings(given.out, settings, entries)
         settings = _with_hypotheses(settings, given)
         secrets = secrets_of(given.out, entries or (), named)
         host = choose_host(settings, secrets, given.jobs, given.scheduler)

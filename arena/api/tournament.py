@@ -21,6 +21,7 @@ from arena.runs.field import Changes
 from arena.runs.folder import fresh_folder, reading, secrets_of, state_at, writing
 from arena.runs.opponents import find_field
 from arena.runs.playing import play_remaining
+from arena.runs.stored_names import under_stored_spellings
 from arena.runs.summary import checked_anchor
 from arena.settings.params import with_params
 from arena.settings.settings import Settings
@@ -77,6 +78,7 @@ def run(
     changes = Changes(*map(given.texts, ("replace", "withdraw", "rejudge")))
     with given.reporting() as reporter:
         settings, entries = _settings_and_field(named, bots, given, changes, reporter)
+        settings, entries = under_stored_spellings(given.out, settings, entries)
         secrets = secrets_of(given.out, entries or (), named)
         if given.switch("dry_run"):
             return _estimate(settings, entries or [], secrets, given, reporter)

@@ -12,9 +12,10 @@ import sample_bots
 from arena.errors import InputError, suggest
 from arena.hosting.manifest import MANIFEST
 from arena.hosting.snapshot import CLUTTER, Snapshot, snapshot_of
+from arena.names import as_typed, told_apart
 from arena.options import Given
 from arena.settings.params import Params
-from arena.text import printable, shorten
+from arena.text import shorten
 
 SAMPLES_FOLDER = Path(sample_bots.__file__).parent
 SAMPLES = ("random", "greedy", "search", "search-lite")
@@ -194,6 +195,7 @@ def _distinct_names(found: Sequence[_Found]) -> list[str]:
                 depth += 1
             for i in alike:
                 names[i] = _tidy("/".join([*parents[i][-depth:], name]))
+    names = [_tidy(name) for name in told_apart(names)]
     taken: set[str] = set()
     # By path, so that the order of entry cannot change which bot gets which name.
     for i in sorted(range(len(found)), key=lambda i: os.path.abspath(found[i].path)):
@@ -207,4 +209,4 @@ def _distinct_names(found: Sequence[_Found]) -> list[str]:
 
 
 def _tidy(name: str) -> str:
-    return shorten(printable(unicodedata.normalize("NFC", name)).strip() or "bot", NAME_CHARACTERS)
+    return shorten(as_typed(name) or "bot", NAME_CHARACTERS)

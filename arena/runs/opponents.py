@@ -6,6 +6,7 @@ from pathlib import Path
 
 from arena.errors import InputError
 from arena.hosting.entries import MOST_BOTS, SAMPLES, Entry, find_entries
+from arena.names import known_as, look_of
 from arena.options import Given
 from arena.settings.params import with_params
 from arena.settings.request import Request
@@ -29,11 +30,12 @@ def find_field(request: Request, warn: Callable[[str], None]) -> list[Entry]:
     field = {entry.name: entry for entry in entries}
     for keys in sections:
         names = []
-        for text in opponents_in(keys):
+        for text in (known_as(typed, field) for typed in opponents_in(keys)):
             given = keys["against"]
             spec, base = Given(text, given.place), base_of(given)
             for entry in [field[text]] if text in field else find_entries([spec], base, warn):
-                if field.setdefault(entry.name, entry).digest != entry.digest:
+                twin = {look_of(name): name for name in field}.get(look_of(entry.name), entry.name)
+                if twin != entry.name or field.setdefault(twin, entry).digest != entry.digest:
                     raise InputError(
                         f"{given.place}: another bot is already called {entry.name}. "
                         "Rename one of them, with NAME=BOT."

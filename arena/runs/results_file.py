@@ -14,6 +14,7 @@ from pathlib import Path
 import numpy as np
 
 from arena.errors import InputError
+from arena.names import told_apart
 from arena.spelling import argument, arguments
 from arena.spreadsheet import CsvReader, column_key, unguarded
 from arena.text import count, printable, shorten
@@ -72,7 +73,7 @@ class _Reader:
         # A match with no set is a set by itself.
         sets = np.where(sets > 0, sets, sets.max() + 1 + match)
         places = _places(match, rank, forfeit > 0)
-        return Results(names, match, sets, position[bot], places, forfeit > 0, score)
+        return Results(told_apart(names), match, sets, position[bot], places, forfeit > 0, score)
 
     def _columns(self) -> tuple[Integers, Floats]:
         whole, real, sets = array("q"), array("d"), {"": 0}

@@ -1,6 +1,5 @@
 """What a run's results come to. Every table is drawn from it. See docs/formats.md."""
 
-import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
@@ -10,10 +9,11 @@ import numpy as np
 
 from arena.errors import InputError, suggest
 from arena.json_form import IF_SET, JsonForm
+from arena.names import as_typed, known_as
 from arena.runs.folder import RunFolder
 from arena.settings.params import Params
 from arena.spelling import argument
-from arena.text import count, printable
+from arena.text import count
 from tournaments.comparison import stored_trial
 from tournaments.placing import RoundResult, overall_meetings, overall_standings, round_result
 from tournaments.ratings import PRIOR
@@ -168,7 +168,7 @@ def checked_anchor(anchor: str | None, names: Sequence[str]) -> str | None:
     """The anchor as the bots' names are spelled."""
     if anchor is None:
         return None
-    name = printable(unicodedata.normalize("NFC", anchor).strip())
+    name = known_as(as_typed(anchor.strip()), names)
     if name not in names:
         hint = suggest(name, names)
         raise InputError(f"{argument('anchor', anchor)}: no bot has that name. {hint}")

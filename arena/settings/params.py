@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any, ClassVar, Protocol, TypeVar
 
 from arena.errors import InputError, suggest
+from arena.names import known_as
 from arena.options import Given, spelled
 from arena.text import listing, shorten
 
@@ -35,7 +36,8 @@ B = TypeVar("B", bound=_Bot)
 def with_params(bots: Sequence[B], given: GivenParams) -> list[B]:
     """The bots, with the given parameters checked and added to their own."""
     names, read = [bot.name for bot in bots], {}
-    for name, keys in given.items():
+    for typed, keys in given.items():
+        name = known_as(typed, names)
         if not keys and name not in names:
             raise InputError(f"params: there is no bot '{name}'. {suggest(name, names)}")
         for key, each in keys.items():
