@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tournaments.results import Floats, Pairs, rows_together
+from tournaments.results import Floats, Pairs, scatter_by_set
 
 MOST_STEPS = 200
 SETTLED = 1e-11
@@ -45,20 +45,11 @@ def information(points: Floats, strength: Floats, prior: float) -> Floats:
 
 def set_scatter(pairs: Pairs, strength: Floats) -> tuple[Floats, Floats]:
     """The sum over sets of g g', where g is a set's summed score vector; and each bot's sets."""
-    size = pairs.bots
     surprise = pairs.weight * (
         pairs.score - win_chance(strength[pairs.one] - strength[pairs.other])
     )
-    cells = np.concatenate([pairs.set * size + pairs.one, pairs.set * size + pairs.other])
-    cells, position = np.unique(cells, return_inverse=True)
-    score = np.bincount(position, np.concatenate([surprise, -surprise]))
-    sets, bots = np.divmod(cells, size)
-    crossed = np.zeros(size * size)
-    for one, other in rows_together(sets):
-        crossed += np.bincount(bots[one] * size + bots[other], score[one] * score[other], size**2)
-    half = crossed.reshape(size, size)
-    scatter = half + half.T + np.diag(np.bincount(bots, score**2, size))
-    return scatter, np.bincount(bots, minlength=size).astype(float)
+    sets, bots = np.tile(pairs.set, 2), np.concatenate([pairs.one, pairs.other])
+    return scatter_by_set(sets, bots, np.concatenate([surprise, -surprise]), pairs.bots)
 
 
 def _log_likelihood(points: Floats, strength: Floats, prior: float) -> float:

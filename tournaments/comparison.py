@@ -1,14 +1,16 @@
 """A new bot against an old one: from stored sets to the sequential test. See docs/compare.md."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from statistics import fmean
 from typing import NamedTuple
 
+from tournaments.margin_test import MarginTest
 from tournaments.outcomes import MatchKey, SideOutcome
 from tournaments.plan import Comparison
-from tournaments.sequential import Step, sequential_test, set_score
+from tournaments.sequential import MarginHypotheses, Step, sequential_test, set_score
 from tournaments.store import Store
 
 MOST_BLANK_SETS = 10
@@ -25,6 +27,8 @@ class Observation(NamedTuple):
     """Its lead in game points a match. None if a forfeit spoilt any match's scores."""
     forfeits: int
     worst: MatchKey
+    margins: Sequence[float | None]
+    """Of each match."""
 
 
 @dataclass
@@ -34,6 +38,8 @@ class Trial:
     comparison: Comparison
     observations: list[Observation] = field(default_factory=list)
     step: Step = field(default_factory=lambda: Step(0, 0.0, "inconclusive", {}))
+    bounds: tuple[float, float] | None = None
+    """Of a test by margin, in game points a match."""
 
     @property
     def is_abandoned(self) -> bool:
@@ -49,18 +55,42 @@ class Trial:
         """Take sets from the first on, and not one more once the test has stopped."""
         new = {bot.name: bot.id for bot in store.bots().values()}[self.comparison.new]
 
+        observations = (observe(played, new) for played in sets)
+        self.observations.clear()
+        if isinstance(hypotheses := self.comparison.hypotheses, MarginHypotheses):
+            self._follow_margins(observations, MarginTest(hypotheses), store.plan().measure.sign)
+        else:
+            self._follow_wins(observations)
+        return self
+
+    def _follow_wins(self, observations: Iterable[Observation]) -> None:
         def scores() -> Iterator[float]:
-            for played in sets:
-                self.observations.append(seen := observe(played, new))
+            for seen in observations:
+                self.observations.append(seen)
                 if seen.score is not None:
                     yield seen.score
                 elif self.is_abandoned:
                     return
 
-        self.observations.clear()
         for step in sequential_test(scores(), self.comparison.hypotheses):
             self.step = step
-        return self
+
+    def _follow_margins(
+        self, observations: Iterable[Observation], test: MarginTest, sign: int
+    ) -> None:
+        """A forfeit might hide a loss of any size, so the new bot's first one ends the test."""
+        counts: Counter[float] = Counter()
+        self.bounds = test.bounds
+        for seen in observations:
+            self.observations.append(seen)
+            counts.update([] if seen.score is None else [seen.score])
+            if not seen.forfeits:
+                test.add([margin and sign * margin for margin in seen.margins])
+            verdict = "not better" if seen.forfeits else test.verdict
+            self.step = Step(counts.total(), test.llr, verdict, dict(counts))
+            self.bounds = test.bounds
+            if self.has_stopped:
+                return
 
 
 def stored_trial(store: Store) -> Trial | None:
@@ -85,11 +115,13 @@ def observe(played: PlayedSet, new: int) -> Observation:
         theirs = [other.score for other in others if other.score is not None]
         margin = None
         if own.score is not None and len(theirs) == len(others):
-            margins.append(margin := own.score - fmean(theirs))
+            margin = own.score - fmean(theirs)
+        margins.append(margin)
         forfeits += own.forfeit
         badness[key] = (own.forfeit, own.rank, abs(margin or 0) * (1 if own.rank > 1 else -1))
-    whole = fmean(margins) if len(margins) == len(played) else None
-    return Observation(set_score(places), whole, forfeits, max(badness, key=badness.__getitem__))
+    whole = None if None in margins else fmean(margin or 0 for margin in margins)
+    worst = max(badness, key=badness.__getitem__)
+    return Observation(set_score(places), whole, forfeits, worst, margins)
 
 
 def _place(side: SideOutcome) -> int | None:

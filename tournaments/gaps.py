@@ -25,6 +25,8 @@ class Gap(NamedTuple):
         """That the true lead is above zero. A clear lead has more than 0.975."""
         if self.sets < 2:
             return None
+        if not self.variance:  # every score was the same
+            return 0.5
         return round(t_below(self.lead / self._error(self.sets), self.sets - 1), 4)
 
     def more_sets(self, tables: int) -> int | None:

@@ -53,7 +53,7 @@ def rate(pairs: Pairs, broken: Flags, prior: float = PRIOR, floor: float = FLOOR
         for part in _rate_together(pairs.without(absent), broken, prior, floor):
             for pool in pools:
                 if np.array_equal(pool.bots[~absent[pool.bots]], part.bots):
-                    _overlay(pool, np.flatnonzero(~absent[pool.bots]), part)
+                    overlay(pool, np.flatnonzero(~absent[pool.bots]), part)
     return pools
 
 
@@ -65,7 +65,7 @@ def _with_finite_gaps(pairs: Pairs) -> Pairs:
     return pairs.only((reach * reach.T > 0)[pairs.one, pairs.other])
 
 
-def _overlay(pool: Pool, positions: Integers, part: Pool) -> None:
+def overlay(pool: Pool, positions: Integers, part: Pool) -> None:
     pool.gap_variance[np.ix_(positions, positions)] = part.gap_variance
     pool.sets[positions] = part.sets
     for position, rating in zip(positions, part.ratings, strict=True):
@@ -74,7 +74,7 @@ def _overlay(pool: Pool, positions: Integers, part: Pool) -> None:
 
 def _rate_together(pairs: Pairs, broken: Flags, prior: float, floor: float) -> list[Pool]:
     points = pairs.points()
-    pools = sorted(_linked(points + points.T > 0), key=len, reverse=True)
+    pools = sorted(linked(points + points.T > 0), key=len, reverse=True)
     strength = np.zeros(pairs.bots)
     for bots in pools:
         strength[bots] = bradley_terry.fit(points[np.ix_(bots, bots)], prior)
@@ -97,13 +97,16 @@ def _rate_together(pairs: Pairs, broken: Flags, prior: float, floor: float) -> l
             )
             for i, bot in enumerate(bots)
         ]
-        variance = np.diag(covariance)
-        gap_variance = np.maximum(variance[:, None] + variance - 2 * covariance, 0)
-        rated.append(Pool(bots, ratings, gap_variance, sets[bots].astype(np.int64)))
+        rated.append(Pool(bots, ratings, variance_of_gaps(covariance), sets[bots].astype(np.int64)))
     return rated
 
 
-def _linked(met: Flags) -> Iterator[Integers]:
+def variance_of_gaps(covariance: Floats) -> Floats:
+    variance = np.diag(covariance)
+    return np.asarray(np.maximum(variance[:, None] + variance - 2 * covariance, 0))
+
+
+def linked(met: Flags) -> Iterator[Integers]:
     unplaced = met.any(axis=1)
     while unplaced.any():
         pool = np.arange(len(met)) == unplaced.argmax()

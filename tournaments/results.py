@@ -14,6 +14,8 @@ Integers = NDArray[np.int64]
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 
+MOST_DENSE_CELLS = 2_000_000
+
 
 @dataclass(frozen=True)
 class Results:
@@ -47,11 +49,22 @@ class Results:
         )
         return [float(t / n) if n else None for t, n in zip(totals, counts, strict=True)]
 
+    def lineups(self) -> Integers:
+        """For each match, a hash of who was there."""
+        keys = np.random.default_rng(0).integers(2**62, size=len(self.names))
+        lineups = np.zeros(self.matches, np.int64)
+        np.add.at(lineups, self.match, keys[self.bot])
+        return lineups
+
+    def only(self, rows: Flags) -> "Results":
+        """Some whole matches."""
+        match = _number(self.match[rows, None])
+        sets, bot, rank = (column[rows] for column in (self.set, self.bot, self.rank))
+        return Results(self.names, match, sets, bot, rank, self.forfeit[rows], self.score[rows])
+
     def tables_per_bot(self) -> Floats:
         """How many sets each bot would gain from one more at every table."""
-        keys = np.random.default_rng(0).integers(2**62, size=len(self.names))
-        tables = np.zeros(self.matches, np.int64)
-        np.add.at(tables, self.match, keys[self.bot])  # a hash of who was there
+        tables = self.lineups()
         first = np.zeros(len(tables), bool)
         first[np.unique(tables, return_index=True)[1]] = True
         table_of_set = np.zeros(self.set.max(initial=-1) + 1, np.int64)
@@ -135,6 +148,25 @@ def rows_together(groups: Integers) -> Iterator[tuple[Integers, Integers]]:
         yield earlier, earlier + distance
 
 
+def scatter_by_set(
+    sets: Integers, parts: Integers, values: Floats, size: int
+) -> tuple[Floats, Floats]:
+    """The sum over sets of g g', where g has a set's total for each part; and each part's sets."""
+    cells, position = np.unique(sets * size + parts, return_inverse=True)
+    totals = np.bincount(position, values)
+    sets, parts = np.divmod(cells, size)
+    counts = np.bincount(parts, minlength=size).astype(float)
+    if (rows := int(sets.max(initial=0)) + 1) * size <= MOST_DENSE_CELLS:  # as with common cards
+        dense = np.bincount(cells, totals, rows * size).reshape(rows, size).astype(float)
+        return dense.T @ dense, counts
+    crossed = np.zeros(size * size)
+    for one, other in rows_together(sets):
+        products = totals[one] * totals[other]
+        crossed += np.bincount(parts[one] * size + parts[other], products, size**2)
+    half = crossed.reshape(size, size)
+    return half + half.T + np.diag(np.bincount(parts, totals**2, size)), counts
+
+
 def load_results(store: Store) -> StoredResults:
     """The complete sets of a run's active bots."""
     rows: NDArray[Any] = np.fromiter(store.result_rows(), (float, 11))  # a missing score is NaN
@@ -177,7 +209,7 @@ def _renumbered(labels: Integers) -> Integers:
     return np.unique(labels, return_inverse=True)[1]
 
 
-def _number(keys: Floats) -> Integers:
+def _number(keys: Floats | Integers) -> Integers:
     """Number the runs of equal rows from 0."""
     changes = np.zeros(len(keys), np.int64)
     changes[1:] = (keys[1:] != keys[:-1]).any(axis=1)

@@ -8,8 +8,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
+from tournaments.shapes import require_shape
 from tournaments.student_t import t_975
 
 UNSEEN = 0.001  # the count of a score of 0 or 1 that has not come up, so that any mean is possible
@@ -44,6 +45,28 @@ class Hypotheses:
     def limits(self) -> tuple[float, float]:
         """The test stops when the log-likelihood ratio leaves this range."""
         return math.log(self.beta / (1 - self.alpha)), math.log((1 - self.beta) / self.alpha)
+
+
+@dataclass(frozen=True)
+class MarginHypotheses(Hypotheses):
+    """The bounds in game points a match. Without them, they are what the two Elos are worth."""
+
+    margin0: float | None = None
+    margin1: float | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        low, high = self.margin0, self.margin1
+        if (low, high) != (None, None) and (low is None or high is None or not low < high):
+            raise ValueError("margin0 must be below margin1")
+
+
+def stored_hypotheses(stored: Mapping[str, Any]) -> Hypotheses:
+    """Raises ValueError or TypeError if they are damaged."""
+    kind = MarginHypotheses if "margin1" in stored else Hypotheses
+    require_shape(dict(stored), kind, "compare")
+    values: dict[str, Any] = {key: v if v is None else float(v) for key, v in stored.items()}
+    return kind(**values)
 
 
 class Step(NamedTuple):

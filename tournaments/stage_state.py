@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Callable, Sequence
+from copy import copy
 from functools import cached_property
 
 import numpy as np
 
-from tournaments.merit import points, strengths
+from tournaments.measure import Measure
+from tournaments.merit import leads, places_by_points, points, strengths
 from tournaments.pairings import Pairing, Tables
 from tournaments.results import Flags, StoredResults
 from tournaments.rounds import LEVEL_DIGITS, seeding
@@ -33,6 +35,16 @@ class StageState:
         self.lot = f"lot\0{number}\0{store.seeds()[0].secret}"
         self.seeds = list(entries) if number > 1 else seeding(dict.fromkeys(entries, 0), self.lot)
         self.names = sorted([*entries, *self.stage.against])
+        self.measure = self._placed_by = store.plan().measure
+
+    def placed_by(self, measure: Measure) -> "StageState":
+        """To look at: its draws and its bracket stay as the run's own measure made them."""
+        if measure == self._placed_by:
+            return self
+        seen = copy(self)
+        seen._placed_by = measure
+        vars(seen).pop("merit", None)
+        return seen
 
     @cached_property
     def rounds(self) -> list[Seated]:
@@ -57,9 +69,14 @@ class StageState:
         return self._loaded().part(self._rows(rounds), self.names)
 
     def points(self, seated: Seated) -> dict[str, float]:
+        if self.measure.in_points:
+            return leads(self.results([seated]), self.measure)
         return points(self.names, self.results([seated]).pairs().points())
 
     def strengths(self, rounds: Sequence[Seated]) -> dict[str, float]:
+        """Only their order means the same under every measure."""
+        if self._placed_by.in_points:
+            return places_by_points(self.results(rounds), self._placed_by)
         return strengths(self.names, self.results(rounds).pairs().points())
 
     def is_complete(self, seated: Seated) -> bool:
@@ -70,7 +87,8 @@ class StageState:
         """Best first, with equals in the order of the lot. An unrated bot has minus infinity."""
         rows = standings(self.results(self.rounds))
         merit = {row.bot: -float(row.rank) for row in rows if row.rank}
-        if any(row.pool == 2 for row in rows):  # ranks compare only within a pool
+        # Those ranks are by wins, and compare only within a pool.
+        if self._placed_by.in_points or any(row.pool == 2 for row in rows):
             across = self.strengths(self.rounds)
             merit = {bot: round(across[bot], LEVEL_DIGITS) for bot in merit}
         merit = dict.fromkeys(self.names, -math.inf) | merit

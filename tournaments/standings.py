@@ -12,6 +12,16 @@ from tournaments.results import Results
 from tournaments.rounds import LEVEL_DIGITS
 
 
+@dataclass(frozen=True)
+class Points:
+    """A bot's margin or score in game points a match, with its 95% interval."""
+
+    value: float | None
+    low: float | None
+    high: float | None
+    forfeits: int
+
+
 @dataclass(frozen=True, kw_only=True)
 class Standing:
     """A bot with no result against another is unrated: it has no rank, rating or pool.
@@ -36,6 +46,8 @@ class Standing:
     """From the next bot of its pool; None for the last."""
     more_sets: int | None = None
     """At each of their tables, to separate the two if their gap stays as it is."""
+    points: Points | None = field(default=None, metadata={"if_set": True})
+    """Only in a ranking by margin or score. `rating` is an Elo even then."""
     in_centre: bool | None = field(default=None, repr=False)
     """Whether it is among the bots whose ratings average 1500."""
 
@@ -63,11 +75,7 @@ class Ranking:
         self._names, self._pairs = results.names, results.pairs()
         self._numbers = {name: bot for bot, name in enumerate(results.names)}
         broken = 2 * results.per_bot(results.forfeit) > results.per_bot()
-        pools = rate(self._pairs, broken, prior)
-        pools.sort(key=lambda pool: (-len(pool.bots), min(self._names[bot] for bot in pool.bots)))
-        self._places = {
-            self._names[bot]: (pool, place) for pool in pools for place, bot in enumerate(pool.bots)
-        }
+        pools = self._take(rate(self._pairs, broken, prior))
         self._tables = results.tables_per_bot()
         counts = {row.bot: row for row in tallies(results)}
         self.rows: list[Standing] = []
@@ -111,6 +119,14 @@ class Ranking:
                 if pooled or wins[a][b] or draws[a][b] or wins[b][a]:
                     yield Meeting(bot, opponent, wins[a][b], draws[a][b], wins[b][a], chance)
 
+    def _take(self, pools: list[Pool]) -> list[Pool]:
+        """Gaps are then those of these pools. Gives them in the table's order."""
+        pools.sort(key=lambda pool: (-len(pool.bots), min(self._names[bot] for bot in pool.bots)))
+        self._places = {
+            self._names[bot]: (pool, place) for pool in pools for place, bot in enumerate(pool.bots)
+        }
+        return pools
+
     def _rated(
         self, pool: Pool, counts: dict[str, Standing], anchor: str | None
     ) -> Iterator[Standing]:
@@ -131,8 +147,8 @@ class Ranking:
             )
 
     def _beside(self, row: Standing, below: Standing) -> Standing:
-        gap = self.gap(row.bot, below.bot)
-        assert gap is not None
+        if (gap := self.gap(row.bot, below.bot)) is None:
+            return row
         pool, _ = self._places[row.bot]
         _, tables = min(
             (pool.sets[self._places[name][1]], self._tables[self._numbers[name]])

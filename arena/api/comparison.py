@@ -11,7 +11,7 @@ from arena.api.tournament import resumed
 from arena.errors import InputError
 from arena.execution.hosts import choose_host
 from arena.hosting.entries import Entry, find_entries
-from arena.options import Given
+from arena.options import Given, read_options
 from arena.progress import Reporter
 from arena.reports.comparison import comparison_text
 from arena.runs.comparing import MAX_SETS, TEST_KEYS, fill_table, play_comparison, read_hypotheses
@@ -21,6 +21,7 @@ from arena.runs.folder import fresh_folder, secrets_of, writing
 from arena.runs.summary import summarise
 from arena.runs.verdict import ComparisonSummary, summarise_trial
 from arena.settings.params import with_params
+from arena.settings.ranking import BY
 from arena.settings.settings import Settings
 from arena.spelling import call
 from tournaments import plan
@@ -28,6 +29,9 @@ from tournaments.sequential import Hypotheses
 
 
 class CompareArguments(MatchArguments, total=False):
+    by: str | None
+    margin0: float | None
+    margin1: float | None
     elo0: float | None
     elo1: float | None
     alpha: float | None
@@ -61,12 +65,13 @@ def compare(
         arena.compare("seep", "v2.py", "v1.py").verdict
         arena.compare(out="runs/v2", max_sets=20_000)    # go on with a stored comparison
 
-    The arguments are the flags: elo0, elo1, alpha, beta, max_sets, options, params, seed, out,
-    jobs, scheduler, on_fault, move_ms, bank_ms, start_ms, memory_mb, sandbox, python, mounts and
-    trust_game. `progress` is as for `arena.run`.
+    The arguments are the flags: by, elo0, elo1, margin0, margin1, alpha, beta, max_sets, options,
+    params, seed, out, jobs, scheduler, on_fault, move_ms, bank_ms, start_ms, memory_mb, sandbox,
+    python, mounts and trust_game. `progress` is as for `arena.run`.
     """
     given = Arguments(arguments, CompareArguments)
     named = None if game is None else text_of("game", game)
+    read_options([replace(BY, choices=("wins", "margin"))], given.given("by"), "")
     with given.reporting() as reporter:
         if given.out and (named, new, old) == (None, None, None):
             settings, entries = resumed(given.out, given, comparison=True)
@@ -111,6 +116,7 @@ def _named(
 def _with_hypotheses(settings: Settings, given: Arguments) -> Settings:
     test = settings.plan.comparison
     assert test is not None
-    hypotheses = read_hypotheses(given.given(*(key.name for key in TEST_KEYS)), test.hypotheses)
+    keys = given.given(*(key.name for key in TEST_KEYS))
+    hypotheses = read_hypotheses(keys, test.hypotheses, settings.plan.measure.by)
     test = replace(test, hypotheses=hypotheses)
     return replace(settings, plan=replace(settings.plan, comparison=test))

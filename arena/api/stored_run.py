@@ -13,6 +13,7 @@ from arena.reports.tables import summary_html, summary_text
 from arena.runs.export import exported_records, exported_results, result_columns
 from arena.runs.folder import RunFolder, match_key, reading, state_at
 from arena.runs.summary import RunSummary, summarise
+from arena.settings.ranking import BY
 from arena.spelling import argument, call
 from arena.text import count
 
@@ -57,19 +58,26 @@ class Run(RunSummary):
         return summary_html(self)
 
 
-def run_in(run: RunFolder, anchor: str | None = None, stage: int | None = None) -> Run:
-    return Run(**vars(summarise(run, anchor, stage)), folder=run.folder.absolute())
+def run_in(
+    run: RunFolder, anchor: str | None = None, stage: int | None = None, by: str | None = None
+) -> Run:
+    return Run(**vars(summarise(run, anchor, stage, by)), folder=run.folder.absolute())
 
 
-def open_run(run: StrPath, *, anchor: str | None = None, stage: int | None = None) -> Run:
+def open_run(
+    run: StrPath, *, anchor: str | None = None, stage: int | None = None, by: str | None = None
+) -> Run:
     """The run in this folder as it stands, finished or not. No code of the run's is run.
 
-    `anchor` fixes that bot's rating at 1500. With `stage`, it is that stage alone.
+    `anchor` fixes that bot's rating at 1500. With `stage`, it is that stage alone. `by` ranks
+    it by "wins", "margin" or "score", whichever the run itself went by.
     """
+    if by is not None:
+        by = BY.read(Given(by, argument("by"), True))
     if stage is not None:
         stage = Option("stage", 1, "", low=1).read(Given(stage, argument("stage"), True))
     with explained_failures(), reading(Path(text_of("run", run))) as stored:
-        return run_in(stored, None if anchor is None else text_of("anchor", anchor), stage)
+        return run_in(stored, None if anchor is None else text_of("anchor", anchor), stage, by)
 
 
 def records_in(run: Path, match: str | None = None) -> Iterator[Json]:

@@ -16,6 +16,15 @@ MaxSets = Annotated[
     str | None,
     typer.Option("--max-sets", "--sets", metavar="N", help="Give up after these. Default: 10000."),
 ]
+By = Annotated[
+    str | None, flags.setting("MEASURE", "wins (the default), or margin: the lead in game points.")
+]
+Margin0 = Annotated[
+    str | None, flags.setting("POINTS", "By margin: a lead that is not enough, in place of --elo0.")
+]
+Margin1 = Annotated[
+    str | None, flags.setting("POINTS", "By margin: a lead that is enough, in place of --elo1.")
+]
 Elo0 = Annotated[str | None, flags.setting("ELO", "A lead that is not enough. Default: 0.")]
 Elo1 = Annotated[str | None, flags.setting("ELO", "A lead that is enough. Default: 20.")]
 Alpha = Annotated[str | None, flags.setting("P", "Chance of a wrong 'better'. Default: 0.05.")]
@@ -25,8 +34,11 @@ Beta = Annotated[str | None, flags.setting("P", "Chance of a wrong 'not better'.
 def compare(
     context: typer.Context,
     words: Words = None,
+    by: By = None,
     elo0: Elo0 = None,
     elo1: Elo1 = None,
+    margin0: Margin0 = None,
+    margin1: Margin1 = None,
     alpha: Alpha = None,
     beta: Beta = None,
     max_sets: MaxSets = None,
@@ -55,6 +67,7 @@ def compare(
     Examples:
       arena compare seep v2.py v1.py
       arena compare seep v2.py v1.py --elo0 -20 --elo1 0      (is it no worse?)
+      arena compare seep v2.py v1.py --by margin --option deals=1      (fewer sets)
       arena compare sweep v2.py greedy --option players=4 --out runs/v2
       arena compare --out runs/v2      (go on with a stored comparison)
     """

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from arena.cli import flags
-from arena.cli.table import Anchor, Chances, HeadToHead, chosen_part
+from arena.cli.table import Anchor, By, Chances, HeadToHead, chosen_part
 
 
 def rate(
@@ -16,6 +16,10 @@ def rate(
     scores: Annotated[
         str, typer.Option(metavar="COLUMN,COLUMN", help="Their scores. The higher one wins.")
     ] = "",
+    lowest_wins: Annotated[
+        bool, typer.Option("--lowest-wins", help="A lower score is the better one.")
+    ] = False,
+    by: By = None,
     prior: Annotated[
         float, typer.Option(metavar="N", help="Virtual draws for each bot; 0 for none.")
     ] = 1,
@@ -34,6 +38,7 @@ def rate(
     Examples:
       arena rate results.csv
       arena rate games.csv --bots home,away --scores home_score,away_score
+      arena rate games.csv.gz --bots home,away --scores home_score,away_score --by margin
       arena rate results.csv --anchor greedy --format json
       arena rate results.csv --prior 0 --chances
     """
@@ -41,7 +46,8 @@ def rate(
     from arena.reports.tables import print_summary
 
     part = chosen_part(head_to_head=head_to_head, chances=chances)
-    print_summary(rating.rate(file, prior, anchor, _columns(bots), _columns(scores)), output, part)
+    rated = rating.rate(file, prior, anchor, _columns(bots), _columns(scores), by, lowest_wins)
+    print_summary(rated, output, part)
 
 
 def _columns(text: str) -> list[str]:

@@ -6,7 +6,14 @@ from arena.cli import flags
 from arena.errors import InputError
 from arena.text import listing
 
-Anchor = Annotated[str | None, typer.Option(metavar="BOT", help="Fix this bot's rating at 1500.")]
+Anchor = Annotated[
+    str | None,
+    typer.Option(metavar="BOT", help="Fix this bot's rating at 1500, or its points at 0."),
+]
+By = Annotated[
+    str | None,
+    flags.setting("MEASURE", "Rank by wins (the default), margin (lead in points) or own score."),
+]
 HeadToHead = Annotated[
     bool, typer.Option("--head-to-head", help="Only how each bot did against each other.")
 ]
@@ -33,6 +40,9 @@ def table(
     stage: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Only this stage, with its own ratings.")
     ] = None,
+    by: Annotated[
+        str | None, flags.setting("MEASURE", "Rank by wins, margin or score. Default: the run's.")
+    ] = None,
     anchor: Anchor = None,
     output: flags.FormatFlag = flags.Format.TABLE,
 ) -> None:
@@ -43,10 +53,11 @@ def table(
       arena table runs/final
       arena table runs/final --format markdown > results.md
       arena table runs/final --anchor greedy
+      arena table runs/final --by margin
       arena table runs/final --head-to-head --format csv
     """
     from arena.api.stored_run import open_run
     from arena.reports.tables import print_summary
 
     part = chosen_part(head_to_head=head_to_head, chances=chances, faults=faults)
-    print_summary(open_run(run, anchor=anchor, stage=stage), output, part)
+    print_summary(open_run(run, anchor=anchor, stage=stage, by=by), output, part)

@@ -4,9 +4,10 @@ import shlex
 from collections.abc import Iterator
 
 from arena.reports.formats import grid
+from arena.reports.measures import repeats_warning
 from arena.reports.tables import Page
 from arena.runs.verdict import ComparisonSummary
-from arena.spelling import call
+from arena.spelling import argument, call
 from arena.text import count, printable
 from tournaments.comparison import MOST_BLANK_SETS
 
@@ -33,20 +34,27 @@ def comparison_text(data: ComparisonSummary) -> str:
 
 def _verdict(data: ComparisonSummary) -> Iterator[str]:
     new, old, verdict = data.new, data.old, data.verdict
+    by, unit = (", by margin", "points a match") if data.by else ("", "Elo")
+    low, high = (data.margin0, data.margin1) if data.by else (data.elo0, data.elo1)
     yield (
-        f"{data.game}, {data.options['players']} players: {new} against {old}, "
+        f"{data.game}, {data.options['players']} players{by}: {new} against {old}, "
         f"{count(data.sets, 'set')} ({count(data.matches, 'match')})"
     )
     yield ""
     yield f"Verdict: {verdict}"
-    if verdict == "better":
+    if data.forfeiter:
+        yield f"{data.forfeiter} forfeited a match, and a forfeit could hide a loss of any size."
+        yield f"Mend it, or compare with {argument('on_fault', 'substitute')} or by wins."
+    elif data.repeats:
+        yield from repeats_warning(data.repeats, "there is no verdict")
+    elif verdict == "better":
         yield (
-            f"The lead of {new} is more than {data.elo0:g} Elo. If it were only that, "
+            f"The lead of {new} is more than {low:g} {unit}. If it were only that, "
             f"this verdict would come {100 * data.alpha:g}% of the time."
         )
     elif verdict == "not better":
         yield (
-            f"The lead of {new} is less than {data.elo1:g} Elo. If it were that much, "
+            f"The lead of {new} is less than {high:g} {unit}. If it were that much, "
             f"this verdict would come {100 * data.beta:g}% of the time."
         )
     elif data.abandoned:
@@ -60,6 +68,11 @@ def _verdict(data: ComparisonSummary) -> Iterator[str]:
 def _figures(data: ComparisonSummary) -> Iterator[str]:
     lower, upper = data.llr_limits
     yield f"Evidence:     {data.llr:+.2f}; the test stops at {lower:+.2f} or {upper:+.2f}"
+    if data.by and data.elo1 is not None:
+        yield (
+            f"Bounds:       {data.margin0:g} and {data.margin1:g} points a match, which is about "
+            f"what {data.elo0:g} and {data.elo1:g} Elo are worth here"
+        )
     if data.elo is not None:
         yield f"Elo lead:     {data.elo:+.0f}{_interval(data.low, data.high, 0)}"
     if data.margin is not None:
@@ -67,7 +80,7 @@ def _figures(data: ComparisonSummary) -> Iterator[str]:
         side = "behind" if data.margin < 0 else "ahead"
         words = f"{data.new} is {abs(data.margin):.1f} points a match {side}"
         yield f"Score margin: {data.margin:+.1f}{interval}: {words if data.margin else 'level'}"
-    if data.verdict != "inconclusive":
+    if data.verdict != "inconclusive" and not data.forfeiter:
         yield "The test stops on a strong run, so these figures are biased towards its verdict."
 
 

@@ -1,17 +1,27 @@
 """A run's standings, head-to-head results and faults, in each output format."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import astuple, fields
 from itertools import groupby, pairwise
 
 from arena.options import spelled
-from arena.referee.seat import FaultKind
 from arena.reports import stage_text
-from arena.reports.formats import escaped, grid, print_csv, print_json
+from arena.reports.formats import escaped, grid, print_json
+from arena.reports.measures import (
+    BRACKET_NOTE,
+    HEADERS,
+    elo_notes,
+    forfeit_cell,
+    has_forfeits,
+    names_warning,
+    point_cells,
+    point_notes,
+    repeats_warning,
+)
 from arena.reports.narration import fault_moment
+from arena.reports.table_csv import print_summary_csv
 from arena.runs.summary import Faults, RatingSummary, RunSummary, StageSummary, Timing
 from arena.settings.params import Params
-from arena.text import count, listing, printable_lines, shorten
+from arena.text import count, printable_lines, shorten
 from tournaments.placing import Placing
 from tournaments.standings import Meeting, Standing
 
@@ -40,7 +50,7 @@ def print_summary(summary: Summary, output: str, part: str | None = None) -> Non
     if output == "json":
         print_json(summary)
     elif output == "csv":
-        _print_csv(summary, part)
+        print_summary_csv(summary, part)
     else:
         print(summary_text(summary, output == "markdown", part))
 
@@ -61,25 +71,6 @@ def summary_html(summary: Summary) -> str:
     return f'<div class="tex2jax_ignore mathjax_ignore">\n{html}</div>'
 
 
-def _print_csv(summary: Summary, part: str | None) -> None:
-    if part in ("head_to_head", "chances"):
-        rows = (vars(meeting).values() for meeting in summary.head_to_head)
-        return print_csv([field.name for field in fields(Meeting)], rows)
-    keys = ["rank", "bot", "rating", "low", "high", "bound", "pool", "matches", "wins", "draws"]
-    keys, last = [*keys, "losses", "mean_score"], ["separated", "more_sets"]
-    cells = [vars(row) for row in summary.standings]
-    if isinstance(summary, RunSummary):
-        if part == "faults":
-            return print_csv([field.name for field in fields(Faults)], map(astuple, summary.faults))
-        keys += ["mean_ms", "max_ms", *(f"{kind}_faults" for kind in FaultKind)]
-        last += ["stage"] * bool(summary.stages)
-        cells = [
-            vars(row) | vars(timing) | {f"{k}_faults": row.faults.get(k, 0) for k in FaultKind}
-            for row, timing in zip(summary.standings, summary.timing, strict=True)
-        ]
-    return print_csv(keys + last, ([row[key] for key in keys + last] for row in cells))
-
-
 class Page:
     """Each method yields paragraphs. `folder` is the run's, as it is written in a command."""
 
@@ -95,6 +86,7 @@ class Page:
         if len(summary.standings) > MOST_MATRIX_BOTS:
             command = f"table {self._folder}" if run else "rate FILE"
             command += f" --stage {run.stage}" if run and run.stage else ""
+            command += f" --by {summary.by}" if summary.by else ""
             yield f"For each two bots: `arena {command} --head-to-head` or `--chances`"
         elif summary.head_to_head:
             yield from self.head_to_head(summary)
@@ -120,13 +112,16 @@ class Page:
             yield self._matrix(summary, met, _won_drawn_lost)
 
     def chances(self, summary: Summary) -> Iterator[str]:
+        by = f", by {summary.by}" if summary.by else ""
         if len(summary.standings) > MOST_MATRIX_BOTS:
-            yield self._heading("The chance that each bot is stronger than each other")
+            yield self._heading(f"The chance that each bot is stronger than each other{by}")
             rows = [[pair.bot, pair.opponent, _chance(pair)] for pair in summary.head_to_head]
             yield self._grid(["Bot", "Opponent", "Chance"], rows)
         else:
-            yield self._heading("The chance that each row is stronger than each column")
+            yield self._heading(f"The chance that each row is stronger than each column{by}")
             yield self._matrix(summary, summary.head_to_head, _chance)
+        if isinstance(summary, RunSummary) and summary.repeats:
+            yield from self._paragraph(repeats_warning(summary.repeats, "the chances mean nothing"))
 
     def faults(self, groups: Sequence[Faults], most: int | None = None) -> Iterator[str]:
         yield self._heading("Faults" if groups else "No faults")
@@ -143,7 +138,11 @@ class Page:
         """`advise` says what more sets would settle, which is idle where none can be added."""
         yield from self._standings(summary)
         yield from self._paragraph(_notes(summary))
-        if advise:
+        if isinstance(summary, RunSummary) and summary.repeats:
+            yield from self._paragraph(
+                repeats_warning(summary.repeats, "the intervals mean nothing")
+            )
+        elif advise:
             yield from self._unsure(summary.standings)
 
     def _staged(self, run: RunSummary, stages: Sequence[StageSummary]) -> Iterator[str]:
@@ -160,10 +159,18 @@ class Page:
             ]
             yield self._grid(headers, rows)
             yield self._text(stage_text.placing_rule(stages))
+        if (run.by or "wins") != run.played_by and (stages[1:] or stages[0].rounds):
+            yield f"The run was played by {run.played_by}: that made its draws, and who went on."
         for stage in stages:
             yield self._heading(stage_text.stage_title(stage, alone=len(stages) == 1))
             if stage.alone and stage.is_bracket:
                 yield self._grid(stage_text.BRACKET_HEADERS, list(stage_text.bracket_rows(stage)))
+                if run.played_by != "wins":
+                    yield BRACKET_NOTE
+                if stage.alone.repeats:
+                    yield from self._paragraph(
+                        repeats_warning(stage.alone.repeats, "a lead is no surer")
+                    )
                 yield f"For its ratings: {self._command('table', f'--stage {stage.stage}')}"
             elif stage.alone:
                 yield from self._rated(stage.alone, advise=stage is stages[-1] and not stage.rounds)
@@ -173,6 +180,15 @@ class Page:
         standings = summary.standings
         headers = ["Rank", "Bot", "Rating", "95% interval", "Lead", "Won/drawn/lost", "Mean score"]
         cells = [_cells(row, summary.anchor) for row in standings]
+        if summary.by:
+            figures = point_cells(standings, summary.by, summary.anchor)
+            headers[2] = HEADERS[summary.by]
+            for line, figure in zip(cells, figures, strict=True):
+                line[2:4] = figure
+        if has_forfeits(standings):
+            headers.insert(2, "Forfeits")
+            for line, row in zip(cells, standings, strict=True):
+                line.insert(2, forfeit_cell(row))
         if isinstance(summary, RunSummary):
             headers += ["ms/move", "Faults"]
             for line, row, timing in zip(cells, standings, summary.timing, strict=True):
@@ -236,12 +252,13 @@ class Page:
 
 def _title(summary: Summary) -> str:
     matches = count(summary.matches, "match")
+    by = f", by {summary.by}" if summary.by else ""
     if isinstance(summary, RatingSummary):
-        return f"{count(len(summary.standings), 'bot')}: {matches}"
+        return f"{count(len(summary.standings), 'bot')}{by}: {matches}"
     stage = f", stage {summary.stage}" if summary.stage else ""
     unfinished = f" of {summary.planned:,} planned" if summary.matches < summary.planned else ""
     return (
-        f"{summary.game}, {summary.options['players']} players{stage}: "
+        f"{summary.game}, {summary.options['players']} players{stage}{by}: "
         f"{matches}{unfinished}, {count(summary.decisions, 'decision')}"
     )
 
@@ -252,23 +269,14 @@ def _pools(summary: Summary) -> int:
 
 def _notes(summary: Summary) -> Iterator[str]:
     rows = summary.standings
+    if summary.by:
+        yield from point_notes(summary)
     if any(row.separated is not None for row in rows):
         yield "Lead: whether the results separate a bot from the next, with 95% confidence."
     if isinstance(summary, RunSummary) and summary.cards == "common":
         yield "Every table had the same cards, so a set counts once, however many played it."
-    for row in rows:
-        if row.bot == summary.anchor:
-            yield (
-                f"The anchor {row.bot} is unrated, so ratings average 1500."
-                if row.rating is None
-                else f"{row.bot} is fixed at 1500: intervals are of the gap to it."
-            )
-    if any(row.bound and row.rating is not None for row in rows):
-        yield "A rating marked + or - is a bound: that bot never lost, or never scored."
-    if off_centre := [row.bot for row in rows if row.in_centre is False]:
-        others = off_centre[MOST_NAMES:]
-        names = off_centre[:MOST_NAMES] + [f"{len(others)} more"] * bool(others)
-        yield f"Ratings average 1500 without {listing(names)}, whose place is less sure."
+    if not summary.by:
+        yield from elo_notes(rows, summary.anchor)
     unrated = any(row.rating is None for row in rows)
     if unrated and not summary.prior:
         yield "With no prior, a rating needs results both ways. To rate all, use --prior 1."
@@ -279,6 +287,8 @@ def _notes(summary: Summary) -> Iterator[str]:
     if _pools(summary) > 1:
         why = "never met" if summary.prior else "never met, or one always won"
         yield f"Warning: the pools {why}, so ratings compare only within a pool."
+    if isinstance(summary, RatingSummary) and summary.similar_names:
+        yield from names_warning(summary.similar_names)
 
 
 def _cells(row: Standing, anchor: str | None) -> list[str]:

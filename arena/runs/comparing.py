@@ -18,26 +18,55 @@ from arena.settings.settings import Settings
 from arena.spelling import argument, arguments
 from tournaments.comparison import PlayedSet, Trial, stored_sets, stored_trial
 from tournaments.outcomes import Outcome
-from tournaments.sequential import WIDEST_ELO, Hypotheses, estimate
+from tournaments.sequential import WIDEST_ELO, Hypotheses, MarginHypotheses, estimate
 from tournaments.store import Store
 
 MAX_SETS = 10_000
+MOST_POINTS = 1_000_000_000
 TEST_KEYS = (
     Option("elo0", Hypotheses.elo0, "a lead that is not enough", -WIDEST_ELO, WIDEST_ELO),
     Option("elo1", Hypotheses.elo1, "a lead that is enough", -WIDEST_ELO, WIDEST_ELO),
     Option("alpha", Hypotheses.alpha, "the chance of a wrong 'better'", 0.0001, 0.49),
     Option("beta", Hypotheses.beta, "the chance of a wrong 'not better'", 0.0001, 0.49),
+    Option("margin0", None, "points that are not enough", -MOST_POINTS, MOST_POINTS, kind=float),
+    Option("margin1", None, "points that are enough", -MOST_POINTS, MOST_POINTS, kind=float),
 )
 
 
-def read_hypotheses(given: Mapping[str, Given], before: Hypotheses) -> Hypotheses:
+def read_hypotheses(given: Mapping[str, Given], before: Hypotheses, by: str) -> Hypotheses:
     values = vars(before) | read_options(TEST_KEYS, given, "a setting of the test")
-    if values["elo0"] >= values["elo1"]:
+    _require_order(values, "elo0", "elo1", arguments(elo0=-20, elo1=0))
+    in_points = [key for key in ("margin0", "margin1") if key in given]
+    if by == "wins":
+        if in_points:
+            cure = f"Add {argument('by', 'margin')}, or leave it out."
+            raise InputError(f"{argument(in_points[0])} is for a test by margin. {cure}")
+        return Hypotheses(**{key: values[key] for key in vars(Hypotheses())})
+    if in_points:
+        example = arguments(margin0=-2, margin1=0)
+        if given.keys() & {"elo0", "elo1"}:
+            raise InputError(f"Give the bounds in Elo or in points, not both, as in: {example}")
+        if values.get("margin1") is None:
+            raise InputError(f"{argument('margin0')} needs {argument('margin1')}: {example}")
+        values["margin0"] = values.get("margin0") or 0.0
+        _require_order(values, "margin0", "margin1", example)
+    return MarginHypotheses(**values)
+
+
+def _require_order(values: Mapping[str, float], low: str, high: str, example: str) -> None:
+    if values[low] >= values[high]:
         raise InputError(
-            f"{argument('elo0')} ({values['elo0']:g}) must be below {argument('elo1')} "
-            f"({values['elo1']:g}). Give both, as in: {arguments(elo0=-20, elo1=0)}"
+            f"{argument(low)} ({values[low]:g}) must be below {argument(high)} "
+            f"({values[high]:g}). Give both, as in: {example}"
         )
-    return Hypotheses(**values)
+
+
+def _question(test: Hypotheses) -> str:
+    if not isinstance(test, MarginHypotheses):
+        return f"{test.elo1:g} Elo, or only by {test.elo0:g}"
+    if test.margin1 is None:
+        return f"the points that {test.elo1:g} Elo is worth, or only by those of {test.elo0:g}"
+    return f"{test.margin1:g} points a match, or only by {test.margin0:g}"
 
 
 def fill_table(new: Entry, old: Entry, size: int) -> list[Entry]:
@@ -52,13 +81,13 @@ def play_comparison(run: RunFolder, settings: Settings, host: Host, reporter: Re
     assert trial is not None
     pair, test, done = trial.comparison, trial.comparison.hypotheses, len(trial.observations)
     reporter.say(
-        f"{settings.game.name}: is {pair.new} ahead of {pair.old} by {test.elo1:g} Elo, or only by "
-        f"{test.elo0:g}? Up to {most:,} sets of {size} matches, stored in {run.folder}"
+        f"{settings.game.name}: is {pair.new} ahead of {pair.old} by {_question(test)}? "
+        f"Up to {most:,} sets of {size} matches, stored in {run.folder}"
     )
 
     def evidence() -> Evidence:
         step = trial.step
-        elo = estimate(step.counts).elo if step.sets else None
+        elo = estimate(step.counts).elo if step.sets and not trial.bounds else None
         return Evidence(step.sets, elo, step.llr, test.limits)
 
     if not trial.has_stopped and done < most:

@@ -7,6 +7,7 @@ import math
 import re
 import unicodedata
 from array import array
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -17,6 +18,7 @@ from arena.errors import InputError
 from arena.spelling import argument, arguments
 from arena.spreadsheet import CsvReader, column_key, unguarded
 from arena.text import count, printable, shorten
+from tournaments.measure import BY_WINS, Measure
 from tournaments.results import Flags, Floats, Integers, Results, rows_together
 
 MOST_BOTS = 1000
@@ -34,15 +36,32 @@ def as_it_looks(name: str) -> str:
     return ODD_SPACE.sub(" ", UNSEEN.sub("", name)).strip()
 
 
-def read_results(path: Path) -> Results:
+def similar_names(names: Sequence[str]) -> list[list[str]]:
+    """Those that differ only in letter case, letter width, spaces or a last full stop."""
+    groups = defaultdict(list)
+    for name in names:
+        groups[column_key(unicodedata.normalize("NFKC", name)).rstrip(".")].append(name)
+    return [group for group in groups.values() if group[1:]]
+
+
+def read_results(path: Path, measure: Measure = BY_WINS) -> Results:
     """InputError names the first bad row."""
     flags = arguments(bots="COLUMN,COLUMN", scores="COLUMN,COLUMN")
     cure = f"If each row is a whole match, name its columns instead: {flags}"
     sheet = CsvReader(path, ("match", "bot", "rank"), ("set", "forfeit", "score"), cure)
-    return _Reader(sheet).results()
+    results = _Reader(sheet, measure).results()
+    if measure.in_points and _ranks_oppose_scores(results, measure):
+        ends = ("higher", "Leave out") if measure.lowest_wins else ("lower", "Add")
+        raise InputError(
+            f"{path}: the better rank mostly goes to the {ends[0]} score. "
+            f"{ends[1]} {argument('lowest_wins', True)}, or correct the ranks."
+        )
+    return results
 
 
-def read_match_rows(path: Path, bots: Sequence[str], scores: Sequence[str]) -> Results:
+def read_match_rows(
+    path: Path, bots: Sequence[str], scores: Sequence[str], measure: Measure = BY_WINS
+) -> Results:
     """Each row is a match, with a column for each side's bot and one for its score."""
     columns = [column_key(title) for title in (*bots, *scores)]
     if len(bots) != len(scores) or not 2 <= len(bots) <= MOST_SIDES or not all(columns):
@@ -52,12 +71,23 @@ def read_match_rows(path: Path, bots: Sequence[str], scores: Sequence[str]) -> R
         )
     if twice := next((name for name in columns if columns.count(name) > 1), None):
         raise InputError(f"The column {twice} is named twice. Give each bot and score its own.")
-    return _MatchRowReader(CsvReader(path, columns, ())).results()
+    return _MatchRowReader(CsvReader(path, columns, ()), measure).results()
+
+
+def _ranks_oppose_scores(results: Results, measure: Measure) -> bool:
+    scores = np.where(results.forfeit, np.nan, measure.sign * results.score)
+    against = (
+        np.nansum(
+            np.sign((results.rank[one] - results.rank[other]) * (scores[one] - scores[other]))
+        )
+        for one, other in rows_together(results.match)
+    )
+    return bool(sum(against) > 0)
 
 
 class _Reader:
-    def __init__(self, sheet: CsvReader) -> None:
-        self._sheet, self._line = sheet, 0
+    def __init__(self, sheet: CsvReader, measure: Measure) -> None:
+        self._sheet, self._measure, self._line = sheet, measure, 0
         self._bots: dict[str, int] = {}
         self._matches: dict[str, int] = {}
 
@@ -67,6 +97,13 @@ class _Reader:
         (lines, match, sets, bot, forfeit), (rank, score) = whole[order].T, real[order].T
         del whole, real, order
         self._check(lines, match, sets, bot)
+        missing = np.isnan(score) & (np.bincount(match, forfeit)[match] == 0)
+        if self._measure.in_points and missing.any():
+            raise self._sheet.error(
+                int(lines[missing].min()),
+                f"{argument('by', self._measure.by)} needs a score here. Fill in a column "
+                "called score, or rank by wins.",
+            )
         names = sorted(self._bots)
         position = np.argsort([self._bots[name] for name in names])
         # A match with no set is a set by itself.
@@ -165,7 +202,7 @@ class _MatchRowReader(_Reader):
                 yield line, [str(line), bot, score, "", "", score]
 
     def _rank(self, cell: str) -> float:
-        return -self._score(cell)
+        return -self._measure.sign * self._score(cell)
 
 
 def _places(match: Integers, rank: Floats, forfeit: Flags) -> Integers:

@@ -11,17 +11,23 @@ import numpy as np
 from arena.errors import InputError, suggest
 from arena.json_form import IF_SET, JsonForm
 from arena.runs.folder import RunFolder
+from arena.runs.measuring import measure_of
+from arena.runs.repeats import Repeats, find_repeats, merged
 from arena.settings.params import Params
 from arena.spelling import argument
 from arena.text import count, printable
 from tournaments.comparison import stored_trial
+from tournaments.measure import BY_WINS, Measure
 from tournaments.placing import RoundResult, overall_meetings, overall_standings, round_result
+from tournaments.points_ranking import ranking_by
 from tournaments.ratings import PRIOR
 from tournaments.results import Results, StoredResults
 from tournaments.schedule import Outline, Schedule
 from tournaments.stage_state import StageState
-from tournaments.standings import Meeting, Ranking, Standing, tallies
+from tournaments.standings import Meeting, Standing, tallies
 from tournaments.store import Protection
+
+POINTS_UNIT = "game points a match"
 
 
 class Meetings(Sequence[Meeting]):
@@ -75,8 +81,17 @@ class Faults:
     log: str
 
 
+@dataclass(frozen=True, kw_only=True)
+class Measured(JsonForm):
+    """What the standings' `points` are. A ranking by wins has none of these."""
+
+    by: str | None = field(default=None, metadata=IF_SET)
+    unit: str | None = field(default=None, metadata=IF_SET)
+    lowest_wins: bool | None = field(default=None, metadata=IF_SET)
+
+
 @dataclass(frozen=True)
-class RatingSummary(JsonForm):
+class RatingSummary(Measured):
     """Of results that come with no game, times or faults."""
 
     matches: int
@@ -84,6 +99,7 @@ class RatingSummary(JsonForm):
     anchor: str | None
     standings: Sequence[Standing]
     head_to_head: Sequence[Meeting]
+    similar_names: Sequence[Sequence[str]] | None = field(default=None, metadata=IF_SET)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -107,7 +123,7 @@ class StageSummary:
 
 
 @dataclass(frozen=True, kw_only=True)
-class RunSummary(JsonForm):
+class RunSummary(Measured):
     game: str
     options: Mapping[str, Any]
     sets: int
@@ -125,16 +141,24 @@ class RunSummary(JsonForm):
     timing: Sequence[Timing]
     head_to_head: Sequence[Meeting]
     faults: Sequence[Faults]
+    repeats: Repeats | None = field(default=None, metadata=IF_SET)
     stage: int | None = field(default=None, metadata=IF_SET)
     stages: Sequence[StageSummary] | None = field(default=None, metadata=IF_SET)
     folder_word: str = field(repr=False)
+    played_by: str = field(repr=False)
+    """The measure that drew its rounds and decided who went on."""
 
 
-def summarise(run: RunFolder, anchor: str | None = None, stage: int | None = None) -> RunSummary:
-    """`anchor` names the bot to fix at 1500. With `stage`, it is of that stage alone."""
+def summarise(
+    run: RunFolder, anchor: str | None = None, stage: int | None = None, by: str | None = None
+) -> RunSummary:
+    """`anchor` names the bot to fix at 1500. With `stage`, it is of that stage alone.
+
+    `by` ranks it otherwise than the run did. Who met whom, and who went on, stay as they were.
+    """
     schedule = Schedule(run.store)
     results, outlines, planned = schedule.results(), schedule.outline(), schedule.planned_matches()
-    anchor = checked_anchor(anchor, results.names)
+    anchor, measure = checked_anchor(anchor, results.names), measure_of(run, results, by)
     if stage is not None and stage > schedule.last_drawn[0]:
         begun = count(schedule.last_drawn[0], "stage")
         raise InputError(
@@ -143,25 +167,31 @@ def summarise(run: RunFolder, anchor: str | None = None, stage: int | None = Non
     if schedule.plan.is_one_round_robin:
         if (trial := stored_trial(run.store)) and trial.has_stopped:
             planned = len(trial.observations) * schedule.size
-        return _rated(run, results, planned, anchor, None)
+        return _rated(run, results, planned, anchor, None, measure)
     states, stages = list(schedule.begun()), []
     for number, outline in enumerate(outlines, 1):
         stages.append(_stage_to_come(number, outline))
         if number <= len(states):
-            stages[-1] = _begun_stage(run, stages[-1], states, anchor)
+            stages[-1] = _begun_stage(run, stages[-1], states, anchor, measure)
     begun_stages = [each.alone for each in stages if each.alone]
     if stage is not None:
         return begun_stages[stage - 1]
+    states = [state.placed_by(measure) for state in states]
     rows = overall_standings([*tallies(results)], states, [each.standings for each in stages])
     by_stage, order = [each.head_to_head for each in begun_stages], [row.bot for row in rows]
     meetings = Meetings(partial(overall_meetings, by_stage, order))
-    return replace(_summary(run, results, planned, anchor, rows, meetings, None), stages=stages)
+    whole = _summary(run, results, planned, anchor, rows, meetings, None)
+    repeats = merged([each.repeats for each in begun_stages if each.repeats])
+    return replace(whole, stages=stages, repeats=repeats, **_labels(measure))
 
 
-def summarise_results(results: Results, prior: float, anchor: str | None) -> RatingSummary:
+def summarise_results(
+    results: Results, prior: float, anchor: str | None, measure: Measure = BY_WINS
+) -> RatingSummary:
     anchor = checked_anchor(anchor, results.names)
-    ranking = Ranking(results, prior, anchor)
-    return RatingSummary(results.matches, prior, anchor, ranking.rows, Meetings(ranking.meetings))
+    ranking = ranking_by(measure, results, prior, anchor)
+    rows, meetings = ranking.rows, Meetings(ranking.meetings)
+    return RatingSummary(results.matches, prior, anchor, rows, meetings, **_labels(measure))
 
 
 def checked_anchor(anchor: str | None, names: Sequence[str]) -> str | None:
@@ -176,10 +206,20 @@ def checked_anchor(anchor: str | None, names: Sequence[str]) -> str | None:
 
 
 def _rated(
-    run: RunFolder, results: StoredResults, planned: int, anchor: str | None, stage: int | None
+    run: RunFolder,
+    results: StoredResults,
+    planned: int,
+    anchor: str | None,
+    stage: int | None,
+    measure: Measure,
 ) -> RunSummary:
-    ranking = Ranking(results, anchor=anchor)
-    return _summary(run, results, planned, anchor, ranking.rows, Meetings(ranking.meetings), stage)
+    ranking = ranking_by(measure, results, anchor=anchor)
+    rated = _summary(run, results, planned, anchor, ranking.rows, Meetings(ranking.meetings), stage)
+    return replace(rated, repeats=find_repeats(run, results), **_labels(measure))
+
+
+def _labels(measure: Measure) -> dict[str, Any]:
+    return {**measure.stored(), "unit": POINTS_UNIT} if measure.in_points else {}
 
 
 def _summary(
@@ -213,6 +253,7 @@ def _summary(
         faults=[group for row in rows for group in faults[row.bot]],
         stage=stage,
         folder_word=run.word,
+        played_by=plan.measure.by,
     )
 
 
@@ -230,11 +271,16 @@ def _stage_to_come(number: int, outline: Outline) -> StageSummary:
 
 
 def _begun_stage(
-    run: RunFolder, stage: StageSummary, states: Sequence[StageState], anchor: str | None
+    run: RunFolder,
+    stage: StageSummary,
+    states: Sequence[StageState],
+    anchor: str | None,
+    measure: Measure,
 ) -> StageSummary:
     state, following = states[stage.stage - 1], states[stage.stage :]
     its_anchor = anchor if anchor in state.names else None
-    alone = _rated(run, state.results(state.rounds), stage.planned, its_anchor, state.number)
+    results = state.results(state.rounds)
+    alone = _rated(run, results, stage.planned, its_anchor, state.number, measure)
     merit, advanced = state.merit, following[0].seeds if following else []
     out = merit.keys() - {*advanced, *stage.against}
     rounds = range(1, len(state.rounds) + 1) if state.pairing.by_rounds else ()
@@ -242,7 +288,7 @@ def _begun_stage(
         stage,
         matches=alone.matches,
         standings=alone.standings,
-        placing=list(merit),
+        placing=list(state.placed_by(measure).merit),
         advanced=advanced,
         cut_by_lot=bool(advanced) and any(merit[bot] == merit[advanced[-1]] for bot in out),
         rounds=[round_result(state, number) for number in rounds],

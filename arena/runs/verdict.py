@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from math import sqrt
+from math import inf, sqrt
 from statistics import fmean, stdev
 from typing import Any
 
-from arena.json_form import JsonForm
-from arena.runs.summary import Faults, RunSummary, Timing
+from arena.json_form import IF_SET
+from arena.runs.repeats import Repeats
+from arena.runs.summary import Faults, Measured, RunSummary, Timing
 from arena.settings.params import Params
 from tournaments.comparison import Observation, Trial
 from tournaments.sequential import Verdict, estimate
@@ -17,7 +18,7 @@ from tournaments.student_t import t_975
 WORST_SETS = 5
 FROM_THE_RUN = (
     *("game", "options", "params", "matches", "decisions", "seed_hash", "digest", "sandbox"),
-    *("timing", "faults", "folder_word"),
+    *("timing", "faults", "folder_word", "by", "unit", "lowest_wins", "repeats"),
 )
 
 
@@ -32,15 +33,20 @@ class WorstSet:
 
 
 @dataclass(frozen=True, kw_only=True)
-class ComparisonSummary(JsonForm):
+class ComparisonSummary(Measured):
     verdict: Verdict
     game: str
     options: Mapping[str, Any]
     new: str
     old: str
     params: Mapping[str, Params]
-    elo0: float
-    elo1: float
+    elo0: float | None
+    elo1: float | None
+    margin0: float | None = field(default=None, metadata=IF_SET)
+    margin1: float | None = field(default=None, metadata=IF_SET)
+    forfeiter: str | None = field(default=None, metadata=IF_SET)
+    """By margin: the bot whose forfeit decided the verdict, in place of the evidence."""
+    repeats: Repeats | None = field(default=None, metadata=IF_SET)
     alpha: float
     beta: float
     sets: int
@@ -72,6 +78,8 @@ def summarise_trial(trial: Trial, run: RunSummary, lowest_wins: bool) -> Compari
     margin, margin_low, margin_high = map(_rounded, _mean_with_interval(margins))
 
     def merit(seen: Observation) -> tuple[float, ...]:
+        if trial.bounds:
+            return -seen.forfeits, inf if seen.margin is None else sign * seen.margin
         return -seen.forfeits, seen.score or 0, sign * (seen.margin or 0)
 
     worst = [
@@ -85,9 +93,12 @@ def summarise_trial(trial: Trial, run: RunSummary, lowest_wins: bool) -> Compari
         )
         for seen in sorted(trial.observations, key=merit)[:WORST_SETS]
     ]
+    forfeiter = _forfeiter(trial)
+    withheld = forfeiter == trial.comparison.old or (run.repeats and not forfeiter)
     return ComparisonSummary(
-        verdict=step.verdict,
-        **trial.comparison.stored(),
+        verdict="inconclusive" if withheld else step.verdict,
+        forfeiter=forfeiter,
+        **_settings(trial),
         sets=len(trial.observations),
         max_sets=run.sets,
         abandoned=trial.is_abandoned,
@@ -102,6 +113,24 @@ def summarise_trial(trial: Trial, run: RunSummary, lowest_wins: bool) -> Compari
         worst=worst,
         **{key: getattr(run, key) for key in FROM_THE_RUN},
     )
+
+
+def _forfeiter(trial: Trial) -> str | None:
+    """The old bot's forfeits might hide losses that would have made the new one better."""
+    if not trial.bounds or trial.step.verdict != "not better":
+        return None
+    if trial.observations[-1].forfeits:
+        return trial.comparison.new
+    return trial.comparison.old if any(each.margin is None for each in trial.observations) else None
+
+
+def _settings(trial: Trial) -> dict[str, Any]:
+    stored = trial.comparison.stored()
+    if stored.get("margin1") is not None:
+        return stored | {"elo0": None, "elo1": None}
+    if trial.bounds:
+        stored["margin0"], stored["margin1"] = (float(f"{end:.3g}") for end in trial.bounds)
+    return stored
 
 
 def _mean_with_interval(margins: Sequence[float]) -> Sequence[float | None]:
