@@ -1,8 +1,10 @@
 """The rows of a CSV file, however a spreadsheet saved it; and cells that it will not run."""
 
 import csv
+import gzip
 import io
 import re
+import zlib
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
@@ -104,6 +106,12 @@ class CsvReader:
                 most = MOST_MB * 2**20
                 if self.path.stat().st_size > most or len(data := file.read(most + 1)) > most:
                     raise InputError(f"{self.path} is over the limit of {MOST_MB} MB. Split it.")
+            if data.startswith(b"\x1f\x8b"):
+                with gzip.open(io.BytesIO(data)) as packed:
+                    if len(data := packed.read(most + 1)) > most:
+                        raise InputError(f"{self.path} unpacks to over {MOST_MB} MB. Split it.")
+        except (gzip.BadGzipFile, EOFError, zlib.error):
+            raise InputError(f"{self.path} is damaged or cut short. Get it again.") from None
         except OSError as error:
             raise InputError(f"{self.path}: {error.strerror}. Give a CSV file's path.") from None
         if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b")):

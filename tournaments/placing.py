@@ -9,7 +9,7 @@ from tournaments.rounds import LEVEL_DIGITS
 from tournaments.stage_state import StageState
 from tournaments.standings import Meeting, Standing
 
-RATED = ("rating", "low", "high", "bound", "pool", "separated", "more_sets")
+RATED = ("rating", "low", "high", "bound", "pool", "separated", "more_sets", "points")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from tournaments.sequential import Hypotheses
+from tournaments.measure import BY_WINS, Measure
+from tournaments.sequential import Hypotheses, stored_hypotheses
 from tournaments.shapes import require_fields, require_shape
 
 CARDS = ("table", "common")
@@ -40,9 +41,8 @@ class Comparison:
     @classmethod
     def from_stored(cls, stored: Mapping[str, Any]) -> "Comparison":
         require_fields(stored, {"new": str, "old": str}, "compare.")
-        require_shape(dict(stored), Hypotheses, "compare")
-        test = {key: float(value) for key, value in stored.items() if key not in ("new", "old")}
-        return cls(stored["new"], stored["old"], Hypotheses(**test))
+        test = {key: value for key, value in stored.items() if key not in ("new", "old")}
+        return cls(stored["new"], stored["old"], stored_hypotheses(test))
 
 
 @dataclass(frozen=True)
@@ -51,6 +51,7 @@ class Plan:
     cards: str = "table"
     comparison: Comparison | None = None
     """The test that ends an `arena compare`, at its stage's `sets` or before."""
+    measure: Measure = BY_WINS
 
     @property
     def sets(self) -> int:
@@ -87,6 +88,7 @@ class Plan:
             "stages": [] if lone else stages,
             "cards": self.cards,
             "compare": self.comparison and self.comparison.stored(),
+            **self.measure.stored(),
         }
 
     @classmethod
@@ -102,4 +104,4 @@ class Plan:
         if stored.get("cards", cls.cards) not in CARDS:
             raise ValueError(f"cards must be {' or '.join(CARDS)}")
         comparison = Comparison.from_stored(stored["compare"]) if stored.get("compare") else None
-        return cls(stages, stored.get("cards", cls.cards), comparison)
+        return cls(stages, stored.get("cards", cls.cards), comparison, Measure.from_stored(stored))

@@ -33,6 +33,7 @@ Bots = StrPath | Iterable[StrPath]
 class RunArguments(MatchArguments, total=False):
     sets: int | None
     cards: str | None
+    by: str | None
     pairing: str | None
     rounds: int | None
     against: Sequence[StrPath] | None
@@ -67,8 +68,8 @@ def run(
         arena.run("contest.toml", out="runs/final", progress=True)
         arena.run(out="runs/final")    # go on with a stored run
 
-    The arguments are the flags: sets, cards, pairing, rounds, against, options, params, seed, out,
-    jobs, scheduler, on_fault, move_ms, bank_ms, start_ms, memory_mb, sandbox, python, mounts,
+    The arguments are the flags: sets, cards, by, pairing, rounds, against, options, params, seed,
+    out, jobs, scheduler, on_fault, move_ms, bank_ms, start_ms, memory_mb, sandbox, python, mounts,
     replace, withdraw, rejudge, anchor, trust_game and dry_run. `progress` is a function to call
     with each `Notice` and `Progress`, or True to print them.
     """

@@ -3,7 +3,7 @@ from typing import Annotated
 import typer
 
 from arena.cli import flags
-from arena.cli.table import Anchor
+from arena.cli.table import Anchor, By
 
 Words = Annotated[
     list[str] | None,
@@ -26,6 +26,7 @@ def run(
     out: flags.Out = None,
     sets: flags.Sets = None,
     cards: flags.Cards = None,
+    by: By = None,
     pairing: flags.Pairing = None,
     rounds: flags.Rounds = None,
     against: flags.Against = None,

@@ -23,7 +23,7 @@ from tournaments.plan import OF_A_LONE_STAGE
 from tournaments.schedule import Schedule
 from tournaments.store import RunState
 
-OF_THE_PLAN = (*OF_A_LONE_STAGE, "stages", "cards")
+OF_THE_PLAN = (*OF_A_LONE_STAGE, "stages", "cards", "by")
 CORRECTABLE = ("clock", "limits", *CONFINEMENT_KEYS)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from arena.options import spelled
+from arena.settings.ranking import measure_changes
 from arena.settings.stages import STAGE_KEYS
 from arena.text import count
 from tournaments.pairings import DrawnAtOnce, pairing_of
@@ -35,6 +36,7 @@ def plan_changes(store: Store, wanted: Plan) -> Iterator[tuple[bool, str]]:
     """Each difference from the stored stages in words, after whether it is allowed."""
     schedule = Schedule(store)
     stages, sizes = schedule.plan.stages, schedule.plan.field_sizes(len(schedule.entries))
+    yield from measure_changes(schedule.plan.measure, wanted.measure)
     if schedule.plan.cards != wanted.cards:
         yield False, f"cards was '{schedule.plan.cards}' and is now '{wanted.cards}'"
     if len(stages) != len(wanted.stages):

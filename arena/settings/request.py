@@ -15,6 +15,7 @@ from arena.referee.referee import FAULT_POLICIES
 from arena.settings.game_source import GameSource, find_game
 from arena.settings.limits import SANDBOX_MODES, Confinement, Limits
 from arena.settings.params import GivenParams
+from arena.settings.ranking import BY, measure_for
 from arena.settings.settings import Settings
 from arena.settings.stages import MOST_STAGES, PAIRING_KEYS, STAGE_KEYS, read_stages, revised_stages
 from arena.tomlfile import TomlFile, read_texts
@@ -24,6 +25,7 @@ DAY_MS = 24 * 60 * 60 * 1000
 
 RUN_KEYS = (
     *PAIRING_KEYS,
+    BY,
     Option("cards", Plan.cards, "whether the tables of a stage share their cards", choices=CARDS),
     Option("on_fault", "forfeit", "what a fault costs", choices=FAULT_POLICIES),
     Option("sandbox", "auto", "how bots are confined", choices=SANDBOX_MODES),
@@ -110,6 +112,7 @@ def settle(request: Request, bots: int | None, before: Settings | None = None) -
         stages = revised_stages(request.top, before.plan.stages, len(game.sides))
     else:
         stages = read_stages(request.top, request.stages, len(game.sides))
+    plan = replace(base.plan, measure=measure_for(game, top.get("by", base.plan.measure.by)))
     return Settings(
         base.source,
         game.options,
@@ -117,7 +120,7 @@ def settle(request: Request, bots: int | None, before: Settings | None = None) -
         top.get("on_fault", base.on_fault),
         replace(base.limits, **read_options(LIMIT_KEYS, request.limits, "a key of [limits]")),
         _read_confinement(request, top, base.confinement),
-        replace(base.plan, stages=stages, cards=top.get("cards", base.plan.cards)),
+        replace(plan, stages=stages, cards=top.get("cards", base.plan.cards)),
         _read_seed(request.top["seed"]) if "seed" in request.top else None,
     )
 

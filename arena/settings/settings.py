@@ -12,6 +12,7 @@ from arena.referee.clock import Clock
 from arena.referee.referee import Terms
 from arena.settings.game_source import GameSource
 from arena.settings.limits import Confinement, Limits
+from arena.settings.ranking import require_games_direction
 from tournaments.plan import Plan
 
 
@@ -58,6 +59,7 @@ class Settings:
         """This runs the game's code, so `source` must be trusted."""
         rules = source.load()
         try:
+            require_games_direction(rules, Plan.from_stored(stored).measure)
             return cls(
                 source,
                 with_options(rules, **stored["options"]).options,
