@@ -14,11 +14,10 @@ BRACKET_NOTE = "Points: the mean lead in game points a match. More forfeits put 
 
 
 def point_cells(rows: Sequence[Standing], by: str, anchor: str | None) -> Iterator[list[str]]:
-    """Each row's figure and interval, with more decimals for a game of few points."""
+    """Each row's figure and interval."""
     figures = [row.points for row in rows if row.points]
-    largest = max((abs(each.value or 0) for each in figures), default=0)
     anchored = {row.pool for row in rows if row.bot == anchor}
-    digits = 1 if largest >= 10 else 2 if largest >= 1 else 3
+    digits = point_digits(rows)
     for row, points in zip(rows, figures, strict=True):
         form = f"{'+' * (by == 'margin' or row.pool in anchored)}z.{digits}f"
         if points.value is None:
@@ -31,10 +30,20 @@ def point_cells(rows: Sequence[Standing], by: str, anchor: str | None) -> Iterat
             yield [f"{points.value:{form}}", f"{points.low:{form}} to {points.high:{form}}"]
 
 
-def point_columns(row: Standing, by: str) -> dict[str, object]:
+def point_digits(rows: Sequence[Standing]) -> int:
+    """More for a game of few points."""
+    largest = max((abs(row.points.value or 0) for row in rows if row.points), default=0)
+    return 1 if largest >= 10 else 2 if largest >= 1 else 3
+
+
+def point_column_names(by: str) -> list[str]:
     """For CSV, where only a column's name can give its unit."""
-    names = (f"{by}_points", f"{by}_low", f"{by}_high", "forfeits")
-    return dict(zip(names, astuple(row.points) if row.points else [None] * 4, strict=True))
+    return [f"{by}_points", f"{by}_low", f"{by}_high", "forfeits"]
+
+
+def point_columns(row: Standing, by: str) -> dict[str, object]:
+    figures = astuple(row.points) if row.points else [None] * 4
+    return dict(zip(point_column_names(by), figures, strict=True))
 
 
 def forfeit_cell(row: Standing) -> str:

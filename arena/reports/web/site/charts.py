@@ -25,7 +25,7 @@ WILD = 2.5
 
 
 class Axis(NamedTuple):
-    ticks: range
+    ticks: Sequence[float]
 
     def at(self, value: float) -> float:
         """How far along it a value lies, in per cent. One beyond it is at its end."""
@@ -33,16 +33,17 @@ class Axis(NamedTuple):
         return round(100 * min(max(part, 0), 1), 1)
 
 
-def rating_axis(standings: Sequence[Json]) -> Axis:
+def rating_axis(standings: Sequence[Json], finest: float = 10) -> Axis:
+    """No two ticks are nearer than `finest`, which is a power of ten."""
     intervals = [(row["low"], row["high"]) for row in standings if row["low"] is not None]
     widest = WILD * median_low([high - low for low, high in intervals] or [0])
     ends = [end for low, high in intervals if high - low <= widest for end in (low, high)]
     values = [*ends, *(row["rating"] for row in standings if row["rating"] is not None)] or [1500]
-    low, high = min(values) - 1, max(values) + 1
-    power = 10 ** max(1, math.floor(math.log10((high - low) / MOST_GAPS)))
+    low, high = min(values) - finest / 10, max(values) + finest / 10
+    power = max(finest, 10 ** math.floor(math.log10((high - low) / MOST_GAPS)))
     choices = (
-        range(math.floor(low / gap) * gap, math.ceil(high / gap) * gap + 1, gap)
-        for gap in (int(times * power) for times in (1, 2, 2.5, 5, 10, 20))
+        [round(n * gap, 6) for n in range(math.floor(low / gap), math.ceil(high / gap) + 1)]
+        for gap in (times * power for times in (1, 2, 2.5, 5, 10, 20))
     )
     return Axis(next(ticks for ticks in choices if len(ticks) <= MOST_GAPS + 1))
 

@@ -11,6 +11,7 @@ from arena.games.catalogue import built_in
 from arena.json_form import Json
 from arena.options import spelled
 from arena.reports.web.pages import SITE, VIEWER, render
+from arena.reports.web.scale import scale_of
 from arena.reports.web.site.charts import move_times, share
 from arena.reports.web.site.downloads import downloads
 from arena.reports.web.site.highlights import Highlight, Matches, Picker
@@ -63,6 +64,7 @@ class Site:
             "anonymous": naming.anonymous,
             "hides_tables": naming.hides_tables,
             "lowest_wins": rules.lowest_wins if rules else self.matches.show_that_lowest_wins(),
+            "scale": scale_of(summary),
             "spelled": spelled,
         }
 
@@ -83,10 +85,10 @@ class Site:
         if self.game is None:
             return {}
         rows = {bot: self._standings[self.naming.bot(bot)] for bot in self.entries}
-        # Ratings of different stages do not compare, so there the place says who is stronger.
+        # Across stages, and by points, only the place says who is stronger.
+        by_elo = self._tables[0].rated and "by" not in self._data
         strengths = {
-            bot: row["rating"] if self._tables[0].rated else -(row["rank"] or 0)
-            for bot, row in rows.items()
+            bot: row["rating"] if by_elo else -(row["rank"] or 0) for bot, row in rows.items()
         }
         withheld = tables_still_dealing(self.run.store)
         picker = Picker(self.matches, strengths, self.game.lowest_wins, withheld)

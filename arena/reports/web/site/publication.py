@@ -27,8 +27,17 @@ STAGE = (
 TIMING = ("bot", "moves", "mean_ms", "max_ms")
 MEETING = ("bot", "opponent", "wins", "draws", "losses")
 EXAMPLE = ("match", "deal", "move", "reason", "log")
-TOTALS = ("game", "options", "sets", "planned", "matches", "decisions", "seed_hash")
-TEXT_SETTINGS = ("pairing", "cards", "on_fault", "sandbox", "game_file")
+TOTALS: tuple[str, ...] = (
+    "game",
+    "options",
+    "sets",
+    "planned",
+    "matches",
+    "decisions",
+    "seed_hash",
+)
+TOTALS += ("by", "unit", "lowest_wins")
+TEXT_SETTINGS = ("pairing", "cards", "by", "on_fault", "sandbox", "game_file")
 CHANGE_OF_PATHS = re.compile(r"\b(python|mounts) was .*", re.DOTALL)
 
 FirstFaults = Mapping[tuple[int, str], MatchKey]
@@ -46,12 +55,13 @@ def publication(
             {
                 key: naming.bot(row[key]) if key in ("bot", "opponent") else row[key]
                 for key in fields
+                if key in row
             }
             for row in rows
         ]
 
     def ranked(rows: Iterable[Json], overall: bool = False) -> list[Json]:
-        shown = listed(rows, STANDING + ("stage",) * overall)
+        shown = listed(rows, (*STANDING, "points") + ("stage",) * overall)
         if not naming.anonymous:
             return shown
         # A placing's ties go by lot, but its leads are read off rows in the order of the names.
@@ -87,7 +97,8 @@ def publication(
     met = (m for m in data["head_to_head"] if m["wins"] + m["draws"] + m["losses"])
     # The history is prose, and even the time of a change would point at an entry.
     history = [] if naming.anonymous else store.history()
-    return {key: data[key] for key in TOTALS} | {
+    return {key: data[key] for key in TOTALS if key in data} | {
+        "repeats": len(summary.repeats.tables) if summary.repeats else 0,
         "digest": None if naming.anonymous else data["digest"],
         "standings": standings,
         "stages": [of_stage(stage) for stage in summary.stages or ()],

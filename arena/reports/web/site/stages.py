@@ -33,7 +33,7 @@ class Table:
 
     @cached_property
     def axis(self) -> Axis:
-        return rating_axis(self.rows)
+        return rating_axis(self.rows, 0.01 if any("points" in row for row in self.rows) else 10)
 
     @cached_property
     def pools(self) -> int:
@@ -51,7 +51,7 @@ class Table:
 def tables_of(store: Store, summary: RunSummary, naming: Naming, data: Json) -> list[Table]:
     """The run's one ranking, and then its stages, the last first."""
     if not summary.stages:
-        return [Table(title="Standings", rows=data["standings"], times=data["timing"])]
+        return [Table(title="Standings", rows=_as_ranked(data["standings"]), times=data["timing"])]
     stages, tables = summary.stages, list(_stages(store, summary, naming, data))
     if len(tables) == 1 and not tables[0].bracket and tables[0].pools < 2:
         return [replace(tables[0], title="Standings", suffix="")]
@@ -82,7 +82,7 @@ def _stages(store: Store, summary: RunSummary, naming: Naming, data: Json) -> It
         yield Table(
             title=stage.pairing.capitalize() if alone else f"Stage {stage.stage}: {stage.pairing}",
             suffix=f"-{stage.stage}",
-            rows=published["standings"],
+            rows=_as_ranked(published["standings"]),
             times=published["timing"],
             outline=stage_text.stage_title(stage, alone).partition(": ")[2],
             notes=list(stage_text.stage_notes(stage)),
@@ -90,3 +90,13 @@ def _stages(store: Store, summary: RunSummary, naming: Naming, data: Json) -> It
             bracket=bracket_of(stage, seeds) if stage.is_bracket and stage.rounds else None,
         )
         seeds = list(stage.advanced)
+
+
+def _as_ranked(rows: list[Json]) -> list[Json]:
+    """The pages show one figure: in a ranking by points, those take the place of the Elo."""
+    return [
+        row | points | {"rating": points["value"], "bound": None}
+        if (points := row.get("points"))
+        else row
+        for row in rows
+    ]
