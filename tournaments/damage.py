@@ -6,7 +6,8 @@ import reprlib
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from tournaments.plan import Plan
+from tournaments.plan import MOST_COUNT, Plan
+from tournaments.rulings import KINDS, PLAY_OFF, PLAY_OFF_ROUNDS, play_offs
 from tournaments.shapes import require_fields, require_shape
 from tournaments.store import RunState, Store
 
@@ -83,7 +84,7 @@ def plain_damage(store: Store) -> Iterator[str]:
         settings = store.settings()
         require_fields({key: settings[key] for key in SETTINGS}, SETTINGS, "the setting ")
         require_fields(settings["limits"], dict.fromkeys(LIMITS, int), "the setting limits.")
-        Plan.from_stored(settings)
+        yield from _wrong_rulings(store, len(Plan.from_stored(settings).stages))
     except KeyError as error:
         yield f"it lacks the setting {error}"
     except (ValueError, TypeError) as error:
@@ -100,6 +101,25 @@ def hidden_damage(store: Store) -> Iterator[str]:
     stages = len(Plan.from_stored(store.settings()).stages)
     later = f"SELECT 1 FROM tables WHERE stage > {stages}"
     yield from _broken(store, {"a table is in a stage that the run does not have": later})
+
+
+def _wrong_rulings(store: Store, stages: int) -> Iterator[str]:
+    state, names = store.state(), {bot.name for bot in store.bots().values()}
+    for ruling in state.rulings:
+        counts = (ruling.sets, 1 if ruling.round is None else ruling.round)
+        if not (
+            ruling.kind in KINDS
+            and (len(ruling.bots) > 1 if ruling.kind == PLAY_OFF else len(ruling.bots) == 1)
+            and names.issuperset([*ruling.bots, *ruling.fillers])
+            and 0 < ruling.stage <= stages
+            and all(0 < number <= MOST_COUNT for number in counts)
+        ):
+            yield "it holds an impossible ruling"
+    if state.paused_after is not None and not 0 < state.paused_after < stages:
+        yield "it is paused after a stage that no other follows"
+    last = PLAY_OFF_ROUNDS + len(play_offs(state.rulings))
+    stray = f"SELECT 1 FROM tables WHERE round > {last}"
+    yield from _broken(store, {"a table is of a play-off that was never ordered": stray})
 
 
 def _parsed(text: str, place: str) -> Any:

@@ -39,6 +39,8 @@ def results_digest(store: Store) -> str:
     for match in store.stored_matches():
         take([match.key, match.seed_id, len(match.record)])
         digest.update(match.record)
+    if rulings := store.state().rulings:
+        take([asdict(ruling) for ruling in rulings])
     if (entry := store.state().sealed_at) is not None:  # an earlier release's digest ends here
         for value in _all_else(store, entry):
             take(value)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import chain, pairwise
 
 from tournaments.rounds import LEVEL_DIGITS
@@ -22,8 +22,10 @@ class Placing(Standing):
 class TableResult:
     table: int
     bots: list[str]
-    """In the order of their points there, and then of their seeds."""
+    """In the order of their points there, then of any play-off, and then of their seeds."""
     points: list[float]
+    by_seed: bool = field(repr=False)
+    """Whether it took the seeds to order them."""
 
 
 @dataclass(frozen=True)
@@ -77,8 +79,10 @@ def round_result(state: StageState, number: int) -> RoundResult:
     seated = state.rounds[number - 1]
     points = {bot: round(value, LEVEL_DIGITS) for bot, value in state.points(seated).items()}
     seed = {bot: place for place, bot in enumerate(state.seeds)}
+    level = {bot: round(v, LEVEL_DIGITS) for bot, v in state.play_offs.finish(seated).items()}
     tables = []
     for table, bots in seated.items():
-        finish = sorted(bots, key=lambda bot: (-points[bot], seed[bot]))
-        tables.append(TableResult(table, finish, [points[bot] for bot in finish]))
+        finish = sorted(bots, key=lambda bot: (-level[bot], seed[bot]))
+        by_seed = len({level[bot] for bot in bots}) < len(bots)
+        tables.append(TableResult(table, finish, [points[bot] for bot in finish], by_seed))
     return RoundResult(number, state.is_complete(seated), tables, state.pairing.byes(state, number))

@@ -10,13 +10,19 @@ from typing import Any, NamedTuple
 from tournaments.database import Database
 from tournaments.outcomes import MatchKey, Outcome, SideOutcome
 from tournaments.plan import Plan
+from tournaments.rulings import PLAY_OFF_ROUNDS, Ruling, rejudgings
 
 TABLES_AT_ONCE = 1000
 
-ACTIVE = "table_id IN (SELECT id FROM tables WHERE active)"
+RATED = f"active AND round <= {PLAY_OFF_ROUNDS}"
+ACTIVE = f"table_id IN (SELECT id FROM tables WHERE {RATED})"
+COUNTING = "table_id IN (SELECT id FROM tables WHERE active)"  # play-offs too
+SET_ASIDE = f"NOT {COUNTING}"
 SEATS_ANY_OF = (
     "EXISTS (SELECT 1 FROM json_each(tables.bots) WHERE value IN (SELECT value FROM json_each(?)))"
 )
+TABLES = "SELECT id, stage, round, bots, active FROM tables"
+NEW_TABLE = "INSERT INTO tables (stage, round, bots) VALUES (?, ?, ?)"
 REVEALED = "revealed the seed"
 KEY = "table_id, set_number, rotation"
 
@@ -45,6 +51,9 @@ class RunState:
     """The paths that were hidden from bots in any sitting."""
     rejudging: Sequence[str] = ()
     """The bots that have been judged again under the present settings."""
+    rulings: Sequence[Ruling] = ()
+    paused_after: int | None = None
+    """The stage after which it waits for complaints."""
 
 
 @dataclass(frozen=True, order=True)
@@ -63,6 +72,15 @@ class Table(NamedTuple):
     round: int
     bots: list[int]
     active: bool
+
+    @property
+    def seats(self) -> frozenset[int]:
+        return frozenset(self.bots)
+
+    @property
+    def play_off(self) -> int:
+        """The number of its play-off, or 0."""
+        return max(0, self.round - PLAY_OFF_ROUNDS)
 
 
 class Seed(NamedTuple):
@@ -114,7 +132,8 @@ class Store(Database):
         rows, known = self._db.execute("SELECT * FROM notes"), RunState.__annotations__
         notes = {name: json.loads(value) for name, value in rows if name in known}
         sandbox = notes.pop("sandbox", None)
-        return RunState(**notes, sandbox=sandbox and Protection(**sandbox))
+        rulings = [Ruling(**each) for each in notes.pop("rulings", ())]
+        return RunState(**notes, sandbox=sandbox and Protection(**sandbox), rulings=rulings)
 
     def save_state(self, state: RunState) -> None:
         rows = [(name, json.dumps(value)) for name, value in asdict(state).items()]
@@ -159,6 +178,9 @@ class Store(Database):
         self._db.execute("UPDATE bots SET active = 0 WHERE id = ?", (bot,))
         self._db.execute(f"UPDATE tables SET active = 0 WHERE {SEATS_ANY_OF}", (f"[{bot}]",))
 
+    def readmit(self, bot: int) -> None:
+        self._db.execute("UPDATE bots SET active = 1 WHERE id = ?", (bot,))
+
     def renew_tables(self, successors: Mapping[int, int]) -> None:
         """Retire these bots' tables, and add them anew, unplayed, with each bot's successor."""
         if not successors:
@@ -169,12 +191,12 @@ class Store(Database):
         ).fetchall():
             self.retire_table(table)
             renewed = [successors.get(bot, bot) for bot in json.loads(bots)]
-            self.add_tables([renewed], stage, its_round)
+            self._db.execute(NEW_TABLE, (stage, its_round, json.dumps(renewed)))
         for old, new in successors.items():
             self._db.execute("UPDATE bots SET active = ? WHERE id = ?", (old == new, old))
 
     def table(self, table: int) -> Table:
-        query = "SELECT id, stage, round, bots, active FROM tables WHERE id = ?"
+        query = f"{TABLES} WHERE id = ?"
         return _table(self._db.execute(query, (table,)).fetchone())
 
     def retire_table(self, table: int) -> None:
@@ -183,9 +205,12 @@ class Store(Database):
     def tables(
         self, retired_too: bool = False, stage: int | None = None, its_round: int | None = None
     ) -> Iterator[Table]:
-        """A few at a time, so that results can be added meanwhile."""
+        """A few at a time, so that results can be added meanwhile.
+
+        Those whose results are rated; or with `retired_too` all, play-offs' included.
+        """
         query = (
-            "SELECT id, stage, round, bots, active FROM tables WHERE (active OR ?) "
+            f"{TABLES} WHERE ({RATED} OR ?) "
             "AND stage = coalesce(?, stage) AND round = coalesce(?, round) AND id > ? "
             f"ORDER BY id LIMIT {TABLES_AT_ONCE}"
         )
@@ -197,12 +222,41 @@ class Store(Database):
     def add_tables(
         self, tables: Iterable[Sequence[int]], stage: int = 1, its_round: int = 1
     ) -> None:
-        rows = ((stage, its_round, json.dumps(list(bots))) for bots in tables)
-        self._db.executemany("INSERT INTO tables (stage, round, bots) VALUES (?, ?, ?)", rows)
+        """One that was set aside in this very round comes back, with its results."""
+        spare = self._spare_tables(stage, its_round)
+        for bots in tables:
+            if table := spare.pop(frozenset(bots), None):
+                self._db.execute("UPDATE tables SET active = 1 WHERE id = ?", (table,))
+            else:
+                self._db.execute(NEW_TABLE, (stage, its_round, json.dumps(list(bots))))
+
+    def _spare_tables(self, stage: int, its_round: int) -> dict[frozenset[int], int]:
+        """By their bots: those that were set aside, but not for their own results."""
+        query = f"{TABLES} WHERE NOT active AND stage = ? AND round = ? ORDER BY id"
+        latest = {t.seats: t.id for t in map(_table, self._db.execute(query, (stage, its_round)))}
+        bots, rulings = self.bots(), self.state().rulings
+        return {
+            seats: table
+            for seats, table in latest.items()
+            if not rejudgings(rulings, table, [bots[bot].name for bot in seats])
+        }
+
+    def last_table(self) -> int:
+        return int(self._value("SELECT coalesce(max(id), 0) FROM tables"))
+
+    def play_off_tables(self) -> list[Table]:
+        """Those that count."""
+        query = f"{TABLES} WHERE active AND round > ?"
+        return [_table(row) for row in self._db.execute(query, (PLAY_OFF_ROUNDS,))]
+
+    def play_off_rows(self, number: int) -> sqlite3.Cursor:
+        own = "table_id IN (SELECT id FROM tables WHERE active AND round = ?)"
+        query = f"SELECT * FROM results WHERE {own} ORDER BY {KEY}, side"
+        return self._db.execute(query, (PLAY_OFF_ROUNDS + number,))
 
     def tables_by_round(self) -> dict[tuple[int, int], int]:
         """How many tables each stage and round has."""
-        query = "SELECT stage, round, count(*) FROM tables WHERE active GROUP BY stage, round"
+        query = f"SELECT stage, round, count(*) FROM tables WHERE {RATED} GROUP BY stage, round"
         return {(stage, its_round): tables for stage, its_round, tables in self._db.execute(query)}
 
     def count_matches(self) -> int:
@@ -215,26 +269,34 @@ class Store(Database):
         query = f"SELECT {KEY} FROM matches WHERE table_id = ? AND set_number BETWEEN ? AND ?"
         return {MatchKey(*row) for row in self._db.execute(query, (table, sets[0], sets[-1]))}
 
+    def seed_of_set(self, table: int, number: int) -> int | None:
+        """Once it is begun. A table that comes back half played may be older than the seed."""
+        query = "SELECT min(seed_id) FROM matches WHERE table_id = ? AND set_number = ?"
+        seed: int | None = self._value(query, table, number)
+        return seed
+
     def add_outcomes(self, outcomes: Iterable[Outcome], seed_id: int) -> None:
+        """`seed_id` is for the sets that these begin."""
         for outcome in outcomes:
             key = outcome.key
-            self._insert("matches", *key, seed_id, seal_of(outcome.record), outcome.record)
+            seed = self.seed_of_set(key.table, key.set) or seed_id
+            self._insert("matches", *key, seed, seal_of(outcome.record), outcome.record)
             for side, (*result, faults) in enumerate(outcome.sides):
                 self._insert("results", *key, side, *result)
                 for kind, times in faults.items():
                     self._insert("faults", *key, outcome.sides[side].bot, kind, times)
 
-    def result_rows(self) -> sqlite3.Cursor:
-        """The rows of the `results` table that count, in the order of their keys."""
-        return self._db.execute(f"SELECT * FROM results WHERE {ACTIVE} ORDER BY {KEY}, side")
+    def result_rows(self, which: str = ACTIVE) -> sqlite3.Cursor:
+        """The rows of the `results` table, by default those that are rated, in order of key."""
+        return self._db.execute(f"SELECT * FROM results WHERE {which} ORDER BY {KEY}, side")
 
     def fault_groups(self, stage: int | None = None) -> list[FaultGroup]:
         # Beside min(), SQLite takes the bare columns from the row that has the minimum.
         rows = self._db.execute(
             f"SELECT bot_id, kind, sum(times), count(*), {KEY}, "
             "min((table_id * 1000000000 + set_number) * 100 + rotation) "
-            "FROM faults JOIN tables ON id = table_id WHERE active AND stage = coalesce(?, stage) "
-            "GROUP BY bot_id, kind",
+            f"FROM faults JOIN tables ON id = table_id WHERE {RATED} "
+            "AND stage = coalesce(?, stage) GROUP BY bot_id, kind",
             (stage,),
         )
         return [
@@ -248,8 +310,8 @@ class Store(Database):
         )
         return data
 
-    def records(self) -> Iterator[tuple[MatchKey, bytes]]:
-        query = f"SELECT {KEY}, record FROM matches WHERE {ACTIVE} ORDER BY {KEY}"
+    def records(self, which: str = COUNTING) -> Iterator[tuple[MatchKey, bytes]]:
+        query = f"SELECT {KEY}, record FROM matches WHERE {which} ORDER BY {KEY}"
         for *key, record in self._db.execute(query):
             yield MatchKey(*key), record
 

@@ -1,6 +1,7 @@
 """`arena.run`: from settings to a rating table."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal, Unpack, overload
@@ -13,21 +14,24 @@ from arena.errors import InputError
 from arena.execution.hosts import ThisMachine, choose_host
 from arena.hosting.entries import Entry
 from arena.hosting.sandbox.choice import choose_sandbox
+from arena.options import Option
 from arena.progress import Reporter
 from arena.runs.dry_run import Forecast as Forecast
 from arena.runs.dry_run import forecast
 from arena.runs.enrolment import check_field, enrolled, require_kind
-from arena.runs.field import Changes
+from arena.runs.field import NAMING, Changes
 from arena.runs.folder import fresh_folder, reading, secrets_of, state_at, writing
 from arena.runs.opponents import find_field
 from arena.runs.playing import play_remaining
 from arena.runs.summary import checked_anchor
 from arena.settings.params import with_params
 from arena.settings.settings import Settings
+from arena.settings.stages import MOST_STAGES, STAGE_KEYS
 from arena.spelling import argument, call
-from arena.text import listing
+from arena.text import count, listing, printable
 
 Bots = StrPath | Iterable[StrPath]
+LONGEST_REASON = 500
 
 
 class RunArguments(MatchArguments, total=False):
@@ -39,6 +43,12 @@ class RunArguments(MatchArguments, total=False):
     replace: Sequence[str] | None
     withdraw: Sequence[str] | None
     rejudge: Sequence[str] | None
+    disqualify: Sequence[str] | None
+    reinstate: Sequence[str] | None
+    play_off: Sequence[str] | None
+    play_off_sets: int | None
+    reason: str | None
+    until_stage: int | None
     anchor: str | None
 
 
@@ -69,21 +79,23 @@ def run(
 
     The arguments are the flags: sets, cards, pairing, rounds, against, options, params, seed, out,
     jobs, scheduler, on_fault, move_ms, bank_ms, start_ms, memory_mb, sandbox, python, mounts,
-    replace, withdraw, rejudge, anchor, trust_game and dry_run. `progress` is a function to call
-    with each `Notice` and `Progress`, or True to print them.
+    replace, withdraw, rejudge, disqualify, reinstate, play_off, play_off_sets, reason, until_stage,
+    anchor, trust_game and dry_run. `progress` is a function to call with each `Notice` and
+    `Progress`, or True to print them.
     """
     given = Arguments({**arguments, "dry_run": dry_run}, RunArguments, "dry_run")
     named = None if game is None else text_of("game", game)
-    changes = Changes(*map(given.texts, ("replace", "withdraw", "rejudge")))
+    changes = _changes(given)
     with given.reporting() as reporter:
         settings, entries = _settings_and_field(named, bots, given, changes, reporter)
         secrets = secrets_of(given.out, entries or (), named)
+        until_stage = _until_stage(given, len(settings.plan.stages))
         if given.switch("dry_run"):
             return _estimate(settings, entries or [], secrets, given, reporter)
         host = choose_host(settings, secrets, given.jobs, given.scheduler)
         with writing(given.out or fresh_folder(settings.game.name)) as stored:
-            with enrolled(stored, settings, entries, changes, secrets, reporter):
-                play_remaining(stored, settings, host, reporter)
+            with enrolled(stored, settings, entries, changes, secrets, reporter, until_stage):
+                play_remaining(stored, settings, host, reporter, until_stage)
             return run_in(stored, given.text("anchor"))
 
 
@@ -92,12 +104,50 @@ def resumed(out: Path, given: Arguments, comparison: bool) -> tuple[Settings, li
     request = given.request()
     with reading(out) as stored:
         require_kind(stored, comparison)
-        checked_anchor(given.text("anchor"), [*stored.store.active_bots()])
+        back = [] if comparison else given.texts("reinstate")
+        checked_anchor(given.text("anchor"), [*stored.store.active_bots(), *back])
         settings = trust.resumed_settings(stored, request, given.trust_game)
         if not request.params:
             return settings, None
         entries = [stored.entry(bot) for bot in stored.store.active_bots().values()]
         return settings, with_params(entries, request.params)
+
+
+def _changes(given: Arguments) -> Changes:
+    sets = next(replace(key, name="play_off_sets") for key in STAGE_KEYS if key.name == "sets")
+    changes = Changes(
+        **{key: given.texts(key) for key in NAMING},
+        play_off_sets=_number(given, sets),
+        reason=printable(" ".join((given.text("reason") or "").split())) or None,
+    )
+    rulings = [key for key in NAMING if key not in ("replace", "withdraw")]
+    if changes.reason and not changes.named.keys() & rulings:
+        keys = listing([argument(key) for key in rulings], "or")
+        raise InputError(f"{argument('reason')} is for a ruling. Give it with {keys}.")
+    if len(changes.reason or "") > LONGEST_REASON:
+        raise InputError(
+            f"{argument('reason')} takes up to {LONGEST_REASON} characters. Shorten it."
+        )
+    if changes.play_off_sets and not changes.play_off:
+        raise InputError(f"{argument('play_off_sets')} needs {argument('play_off')}, for each bot.")
+    if (anchor := given.text("anchor")) in changes.disqualify:
+        raise InputError(f"{argument('anchor', anchor)}: it would have no rating. Name another.")
+    return changes
+
+
+def _until_stage(given: Arguments, stages: int) -> int | None:
+    stage = _number(given, Option("until_stage", 1, "", low=1, high=MOST_STAGES))
+    if stage is not None and stage > stages:
+        has = f"the run has only {count(stages, 'stage')}"
+        raise InputError(f"{argument('until_stage', stage)}: {has}. Name one of those.")
+    if stage is not None and given.switch("dry_run"):
+        cure = f"Leave out {argument('until_stage')}."
+        raise InputError(f"{argument('dry_run')} estimates the whole run. {cure}")
+    return stage
+
+
+def _number(given: Arguments, option: Option) -> int | None:
+    return next((option.read(each) for each in given.given(option.name).values()), None)
 
 
 def _settings_and_field(
@@ -116,8 +166,8 @@ def _settings_and_field(
     if not begun:
         check_field(settings, names)
         if changes:
-            keys = listing([argument(key) for key in vars(changes)])
-            raise InputError(f"{keys} need a stored run at {argument('out')}.")
+            keys = listing([argument(key) for key in changes.named])
+            raise InputError(f"Changes by {keys} need a stored run at {argument('out')}.")
     checked_anchor(given.text("anchor"), names)  # now, not after a night's play
     return settings, entries
 

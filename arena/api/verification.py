@@ -13,6 +13,7 @@ from arena.checking.verification import verify_run
 from arena.errors import InputError
 from arena.reports.checklist import checklist_text
 from arena.runs.folder import reading, writing
+from arena.spelling import call
 from tournaments.standings import Standing
 
 
@@ -49,7 +50,8 @@ def verify(run: StrPath, **arguments: Unpack[VerifyArguments]) -> Verification:
         with reading(folder) as stored:
             if reveal and stored.store.state().digest is None:
                 problem = "is not finished, and its seed would give away cards to come"
-                raise InputError(f"{folder} {problem}.")
+                cure = f"To finish it: {call('run', out=stored.folder)}"
+                raise InputError(f"{folder} {problem}. {cure}")
             settings = trust.stored_settings(stored, given.trust_game)
             checks = verify_run(stored, settings, given.text("digest"), given.text("seed_hash"))
             whole = run_in(stored) if all(check.passed for check in checks) else None

@@ -7,13 +7,14 @@ from itertools import islice
 
 from arena.checking.checklist import Check
 from arena.checking.draws import is_patched, wrong_draws
+from arena.checking.set_aside import SetAside
 from arena.execution.batch import side_outcomes
 from arena.games.base import Game
 from arena.games.match import Match, draw_deal
 from arena.referee.record import Record
 from arena.referee.referee import move_cap
 from arena.referee.replay import replay, steps
-from arena.runs.batches import unplayed
+from arena.runs.batches import dealt_by, sets_at, unplayed
 from arena.runs.folder import RunFolder
 from arena.runs.seeds import fixture_of, seed_hash
 from arena.settings.settings import Settings
@@ -40,6 +41,7 @@ def verify_run(
         "Each round's tables are what the pairing gives": audit.draws(),
         "No match is missing": audit.gaps(),
         "The results have the digest that the run gave": audit.digest(digest),
+        "The log accounts for every table and bot that was set aside": audit.set_aside(),
     }
     checks = []
     for title, problems in found.items():
@@ -59,6 +61,7 @@ class _Audit:
         self._table = lru_cache(1)(run.store.table)
         self._digest = run.store.state().digest or run.store.logged_digest()
         self._finished = self._digest is not None
+        self._rulings, self._paused = run.store.state().rulings, run.store.state().paused_after
         self._remark = ""
 
     def take_remark(self) -> str:
@@ -113,8 +116,18 @@ class _Audit:
         except DAMAGE as error:
             yield f"the stored tables and results do not fit the stages: {error}"
 
+    def set_aside(self) -> Iterator[str]:
+        try:
+            check = SetAside(self._store, len(self._settings.game.sides))
+            yield from check.problems()
+            self._remark = count(check.tables_set_aside, "table") * bool(check.tables_set_aside)
+        except DAMAGE as error:
+            yield f"the stored tables do not fit the log: {error}"
+
     def gaps(self) -> Iterator[str]:
-        if not self._finished:
+        if self._paused:
+            self._remark = f"up to stage {self._paused}, after which the run is paused"
+        elif not self._finished:
             self._remark = "but the run is not finished"
             return
         plan = self._settings.plan
@@ -140,14 +153,14 @@ class _Audit:
         key, terms = stored.key, self._settings.terms
         record, table, game = Record.unpack(stored.record), self._table(key.table), terms.game
         members = [self._bots[bot] for bot in table.bots]
-        plan, secret = self._settings.plan, self._seeds[stored.seed_id].secret
+        plan, secret = dealt_by(table, self._settings.plan), self._seeds[stored.seed_id].secret
         _, seed, bots = fixture_of(plan, secret, table, members, key.set, key.rotation)
         if record.rules != game.revision:
             return f"it was played by revision {record.rules} of the rules, not {game.revision}"
         played_as = (record.game, record.options, record.sides, record.on_fault)
         if played_as != (game.name, game.options, game.sides, terms.on_fault):
             return "its game or options are not the run's"
-        if key.set > plan.stages[table.stage - 1].sets or not 0 < key.rotation <= len(members):
+        if key.set > sets_at(table, plan, self._rulings) or not 0 < key.rotation <= len(members):
             return "it is not in the schedule"
         if (record.seed, record.bots) != (seed, [bot.name for bot in bots]):
             return "its seed or seating is not what the run's seed gives"

@@ -47,6 +47,22 @@ def run(
     rejudge: Annotated[
         list[str] | None, _change("Play this bot's matches again, under the limits now given.")
     ] = None,
+    disqualify: Annotated[
+        list[str] | None, _change("Put this bot out at any stage, as if it had never entered.")
+    ] = None,
+    reinstate: Annotated[list[str] | None, _change("Undo this bot's disqualification.")] = None,
+    play_off: Annotated[
+        list[str] | None, _change("Settle a tie by further matches: name each bot in it.")
+    ] = None,
+    play_off_sets: Annotated[
+        str | None, flags.setting("N", "Sets in the play-off. Default: as in its stage.")
+    ] = None,
+    reason: Annotated[
+        str | None, flags.setting("TEXT", "Why you rule so, for the log and the table.")
+    ] = None,
+    until_stage: Annotated[
+        str | None, flags.setting("N", "Pause after this stage, for complaints.")
+    ] = None,
     dry_run: Annotated[
         bool,
         typer.Option("--dry-run", help="Only estimate matches, time and disk, from a sample."),
@@ -69,6 +85,9 @@ def run(
       arena run seep a=bot.py b=bot.py greedy --param a.depth=2 --param b.depth=3 --cards common
       arena run contest.toml --out runs/final --format json
       arena run --out runs/final      (go on with a stored run)
+      arena run contest.toml --out runs/final --until-stage 1
+      arena run --out runs/final --disqualify eve --reason "Copied from ann"
+      arena run --out runs/final --play-off ann --play-off bo
     """
     from arena.api import tournament
     from arena.reports.forecast import print_forecast

@@ -11,6 +11,8 @@ from arena.errors import InputError
 from arena.hosting.entries import Entry
 from arena.options import spelled
 from arena.progress import Reporter
+from arena.runs.batches import catch_up
+from arena.runs.disputes import order_play_off, wanted_play_off
 from arena.runs.field import Changes, FieldChange
 from arena.runs.folder import RunFolder
 from arena.runs.replanning import plan_changes, why_settled, with_stored_revisions
@@ -19,15 +21,17 @@ from arena.settings.request import CONFINEMENT_KEYS
 from arena.settings.settings import Settings
 from arena.spelling import argument, call
 from arena.text import count
+from tournaments.onward import rewind
 from tournaments.plan import OF_A_LONE_STAGE
 from tournaments.schedule import Schedule
-from tournaments.store import RunState
+from tournaments.store import RunState, Store
 
 OF_THE_PLAN = (*OF_A_LONE_STAGE, "stages", "cards")
 CORRECTABLE = ("clock", "limits", *CONFINEMENT_KEYS)
+MORE_BOTS = "The samples 'random' and 'greedy' can fill a table, and a bot may enter twice."
 
 
-def check_field(settings: Settings, bots: int | Collection[str]) -> None:
+def check_field(settings: Settings, bots: int | Collection[str], cure: str = MORE_BOTS) -> None:
     """That every stage can fill a table. A mere number of `bots` includes any fixed opponents."""
     game, plan = settings.game, settings.plan
     fixed = plan.opponents if isinstance(bots, int) else plan.opponents & set(bots)
@@ -44,7 +48,7 @@ def check_field(settings: Settings, bots: int | Collection[str]) -> None:
                 f"{game.name} with {game.players} players needs at least {len(game.sides)} bots, "
                 f"and there {'is' if size == 1 else 'are'} {size}"
                 + f" in stage {number}" * (len(sizes) > 1)
-                + ". The samples 'random' and 'greedy' can fill a table, and a bot may enter twice."
+                + f". {cure}"
             )
 
 
@@ -56,17 +60,18 @@ def enrolled(
     changes: Changes,
     secrets: Sequence[Path],
     reporter: Reporter,
+    until_stage: int | None = None,
 ) -> Iterator[None]:
     """Begin or resume a run, and say how to go on if its play is cut short."""
     store = run.store
     if store.is_blank:
         begin(run, settings, entries or [])
     else:
-        resume(run, settings, entries, changes, reporter)
+        resume(run, settings, entries, changes, reporter, until_stage)
     if store.state().digest is None:  # a finished run is left as it is
         with store.transaction():
             store.save_state(replace(store.state(), secrets=[str(path) for path in secrets]))
-    stopped = f"The run has stopped. To resume it: {resume_command(run)}"
+    stopped = f"The run has stopped. To resume it: {resume_command(run, until_stage)}"
     try:
         yield
     except InputError:
@@ -99,6 +104,7 @@ def resume(
     entries: Sequence[Entry] | None,
     changes: Changes,
     reporter: Reporter,
+    until_stage: int | None,
 ) -> None:
     """`entries` is None if the command names no bots."""
     store, plan = run.store, with_stored_revisions(run.store, settings.plan)
@@ -110,7 +116,7 @@ def resume(
     replanned = list(plan_changes(store, plan))
     refused += [text for allowed, text in replanned if not allowed]
     if settled := _why_field_is_closed(run):
-        refused += [f"{change}, but {settled}" for change in field.wanted(bool(corrections))]
+        refused += field.too_late(settled)
     else:
         refused += field.problems()
     if settings.seed not in (None, store.seeds()[0].secret):
@@ -120,24 +126,40 @@ def resume(
             f"{run.folder} holds a run that differs from this command, and is left as it is:\n"
             + "".join(f"  - {problem}\n" for problem in refused)
             + f"For a new run, name another folder with {argument('out')}. "
-            + f"To go on with that one: {resume_command(run)}"
+            + f"To go on with that one: {resume_command(run, until_stage)}"
         )
-    check_field(settings, field.names)
-    for entry in field.to_freeze():
-        run.freeze(entry)
+    check_field(settings, field.names, _too_few(field, settled))
     events = [f"corrected a setting: {text}" for text in corrections]
     events += [text for _, text in replanned]
-    if events or any(field.wanted(afresh=False)):
+    play_off = wanted_play_off(store, changes.play_off, changes.play_off_sets, changes.reason)
+    if play_off and (events or field.has_changes()):
+        raise InputError(
+            "The other changes may undo the tie. Make them first, and then give "
+            f"{argument('play_off')} alone."
+        )
+    for entry in field.to_freeze():
+        run.freeze(entry)
+    if events or field.has_changes() or play_off:
         with store.transaction():
+            is_ruling = play_off is not None or field.has_rulings(afresh=bool(corrections))
+            counted = {table.id for table in store.tables()} if is_ruling else set()
+            rewind(store, Schedule(store).last_drawn[0], None)  # a tie there may not last
             events += field.apply(len(settings.game.sides), afresh=bool(corrections))
+            events += order_play_off(store, play_off) if play_off else ()
             store.save_settings(wanted)
-            store.save_state(replace(store.state(), digest=None))
+            store.save_state(replace(store.state(), digest=None, paused_after=None))
+            if is_ruling:
+                catch_up(store, until_stage)
+                events += _set_aside(store, counted)
             for event in events:
                 store.log(event)
     for event in events:
         reporter.say(f"Change to the run: {event}")
     if changes and not events:
-        reporter.say("The run has had these changes already. To rejudge again, correct a setting.")
+        again = " To rejudge again, correct a setting." * bool(changes.rejudge)
+        other_sets = f" For a further play-off, give other {argument('play_off_sets')}."
+        again += other_sets * bool(changes.play_off)
+        reporter.say(f"The run has had these changes already.{again}")
     if plan.has_common_cards and field.latecomers:
         reporter.warn(
             "a new bot gets the cards of the earlier matches. Keep those from its author."
@@ -152,8 +174,24 @@ def require_kind(run: RunFolder, comparison: bool) -> None:
         )
 
 
-def resume_command(run: RunFolder) -> str:
-    return call("compare" if run.store.plan().comparison else "run", out=run.folder)
+def resume_command(run: RunFolder, until_stage: int | None = None) -> str:
+    pause = {"until_stage": until_stage} if until_stage else {}
+    return call("compare" if run.store.plan().comparison else "run", out=run.folder, **pause)
+
+
+def _set_aside(store: Store, counted: set[int]) -> list[str]:
+    """For the log. `counted` are the tables that did so before a ruling."""
+    gone = len(counted.difference(table.id for table in store.tables()))
+    return [f"set aside {gone:,} of {count(len(counted), 'table')}, which stay stored"] * bool(gone)
+
+
+def _too_few(field: FieldChange, settled: str | None) -> str:
+    if not field.disqualifying:
+        return MORE_BOTS
+    others = f"begin a new run with more bots, and another {argument('out')}"
+    if not settled:
+        others = "add a bot in the same command, such as the sample 'random'"
+    return f"The run is left as it is. Disqualify fewer, or {others}."
 
 
 def _why_field_is_closed(run: RunFolder) -> str | None:

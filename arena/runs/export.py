@@ -10,7 +10,7 @@ from arena.runs.folder import RunFolder
 from arena.settings.params import Params
 from tournaments.outcomes import MatchKey
 from tournaments.plan import Plan
-from tournaments.store import Table
+from tournaments.store import ACTIVE, COUNTING, SET_ASIDE, Table
 
 RESULT_COLUMNS = ("match", "set", "side", "bot", "rank", "score", "forfeit")
 
@@ -28,7 +28,7 @@ def record_json(record: Record, params: Sequence[Params]) -> Json:
     ]
     scores = iter(record.deal_scores)
     return {
-        **dict.fromkeys(("match", "set", "stage", "round")),
+        **dict.fromkeys(("match", "set", "stage", "round", "play_off")),
         "game": record.game,
         "rules": record.rules,
         "options": record.options,
@@ -49,16 +49,20 @@ def record_json(record: Record, params: Sequence[Params]) -> Json:
     }
 
 
-def exported_records(run: RunFolder, only: MatchKey | None = None) -> Iterator[Json]:
+def exported_records(
+    run: RunFolder, only: MatchKey | None = None, set_aside: bool = False
+) -> Iterator[Json]:
     plan, bots, table_of = run.store.plan(), run.store.bots(), lru_cache(1)(run.store.table)
-    for key, record in run.records() if only is None else [(only, run.record(only))]:
+    which = SET_ASIDE if set_aside else COUNTING
+    for key, record in run.records(which) if only is None else [(only, run.record(only))]:
         table = table_of(key.table)
         params = {bots[bot].name: bots[bot].params for bot in table.bots}
         yield record_json(record, [params.get(name, {}) for name in record.bots]) | {
             "match": str(key),
             "set": _set_name(plan, table, key),
             "stage": table.stage,
-            "round": table.round,
+            "round": _round(table),
+            "play_off": table.play_off or None,
         }
 
 
@@ -66,20 +70,30 @@ def result_columns(run: RunFolder) -> tuple[str, ...]:
     return RESULT_COLUMNS + ("stage", "round") * (not run.store.plan().is_one_round_robin)
 
 
-def exported_results(run: RunFolder, only: MatchKey | None = None) -> Iterator[Json]:
+def exported_results(
+    run: RunFolder, only: MatchKey | None = None, set_aside: bool = False
+) -> Iterator[Json]:
     """Only complete sets, so that rating these rows gives the run's own table."""
     plan, bots, table_of = run.store.plan(), run.store.bots(), lru_cache(1)(run.store.table)
     columns = result_columns(run)
-    for _, group in groupby(run.store.result_rows(), lambda row: row[:2]):
+    which = f"table_id = {only.table:d}" if only else SET_ASIDE if set_aside else ACTIVE
+    for _, group in groupby(run.store.result_rows(which), lambda row: row[:2]):
         rows = list(group)
         complete = len(rows) == len({row[3] for row in rows}) ** 2
         for *place, side, bot, rank, forfeit, score, _, _, _ in rows:
             if (key := MatchKey(*place)) == only or (only is None and complete):
                 table = table_of(key.table)
                 cells = (str(key), _set_name(plan, table, key), side, bots[bot].name, rank, score)
-                yield dict(zip(columns, (*cells, forfeit, table.stage, table.round), strict=False))
+                yield dict(
+                    zip(columns, (*cells, forfeit, table.stage, _round(table)), strict=False)
+                )
+
+
+def _round(table: Table) -> int | None:
+    return None if table.play_off else table.round
 
 
 def _set_name(plan: Plan, table: Table, key: MatchKey) -> str:
     """The same for all matches on the same cards, which `arena rate` takes as one observation."""
-    return f"stage{table.stage}s{key.set}" if plan.has_common_cards else key.set_name
+    is_common = plan.has_common_cards and not table.play_off
+    return f"stage{table.stage}s{key.set}" if is_common else key.set_name

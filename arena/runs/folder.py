@@ -22,7 +22,7 @@ from tournaments import DATABASE
 from tournaments.damage import plain_damage
 from tournaments.database import StoreError, damaged, is_damage
 from tournaments.outcomes import MatchKey
-from tournaments.store import Bot, RunState, Store
+from tournaments.store import COUNTING, Bot, RunState, Store
 
 GAME_FILE = "game.py"
 IGNORED = {LOCK, ".DS_Store"}
@@ -91,8 +91,8 @@ class RunFolder:
             raise InputError(f"{self.folder} has no match {key}.")
         return self._unpack(key, data)
 
-    def records(self) -> Iterator[tuple[MatchKey, Record]]:
-        for key, data in self.store.records():
+    def records(self, which: str = COUNTING) -> Iterator[tuple[MatchKey, Record]]:
+        for key, data in self.store.records(which):
             yield key, self._unpack(key, data)
 
     def _unpack(self, key: MatchKey, data: bytes) -> Record:

@@ -8,6 +8,7 @@ from arena.errors import InputError, suggest
 from arena.games.base import Game
 from arena.runs.folder import RunFolder
 from tournaments.queries import Filter, Showing, worst_first
+from tournaments.rulings import disqualified
 
 MOST_NAMES_OFFERED = 12
 
@@ -38,6 +39,9 @@ def bot_id(run: RunFolder, name: str | None, flag: str) -> int | None:
     ids = {name: bot.id for name, bot in run.store.active_bots().items()}
     if name in ids:
         return ids[name]
+    if name in disqualified(run.store.state().rulings):
+        cure = f"For its matches: arena export {run.word} --set-aside --format csv"
+        raise InputError(f"{flag}: {name} is disqualified. {cure}")
     hint = suggest(name, ids)
     if len(ids) > MOST_NAMES_OFFERED and not hint.endswith("?"):
         hint = f"`arena table {run.folder}` lists them."

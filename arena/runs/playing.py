@@ -9,40 +9,106 @@ from arena.execution.streaks import NeverStarted
 from arena.execution.task import Executor, FrozenBot, Readiness, Work
 from arena.hosting.sandbox.choice import in_words
 from arena.progress import Reporter
-from arena.runs.batches import play_round
+from arena.runs.batches import catch_up, play_round, sets_at
 from arena.runs.folder import RunFolder
 from arena.runs.outline import outline_lines
 from arena.runs.seeds import new_seed, seed_hash
 from arena.settings.settings import Settings
+from arena.spelling import argument, call
 from tournaments.blocks import count_blocks
 from tournaments.digest import seal
+from tournaments.onward import draw_onward
 from tournaments.schedule import Schedule
 from tournaments.store import Protection, Store
 
 
-def play_remaining(run: RunFolder, settings: Settings, host: Host, reporter: Reporter) -> None:
+def play_remaining(
+    run: RunFolder,
+    settings: Settings,
+    host: Host,
+    reporter: Reporter,
+    until_stage: int | None = None,
+) -> None:
     store, schedule = run.store, Schedule(run.store)
-    done, total = store.count_matches(), schedule.planned_matches()
     for line in outline_lines(settings.game.name, schedule, f", stored in {run.folder}"):
         reporter.say(line)
-    if done < total:
-        if done:
-            reporter.say(f"Resuming: {done:,} played, {total - done:,} to go.")
-        with (
-            sitting(run, settings, host, reporter) as executor,
-            reporter.counting(done, total) as advance,
-        ):
-            seed, drawn = store.seeds()[-1], True
-            unstarted = NeverStarted(settings.limits.give_up_after)
-            while drawn:
-                for outcomes in play_round(store, settings, executor, advance, unstarted):
-                    with store.transaction():
-                        store.add_outcomes(outcomes, seed.id)
-                with store.transaction():
-                    drawn = Schedule(store).draw_next_round()
-    else:
+    has_more, reached = False, schedule.last_drawn[0]
+    if until_stage is not None and until_stage < reached:
+        reporter.warn(f"stage {reached} has begun, so it is too late to pause before it.")
+        if store.state().digest is None:
+            reporter.say(f"Nothing is played. To go on: {call('run', out=run.folder)}")
+            return
+    if store.state().digest is None:
+        with store.transaction():
+            has_more = catch_up(store, until_stage)
+            _end_pause(store, has_more)
+    if has_more:
+        _play(run, settings, host, reporter, until_stage)
+    stage = Schedule(store).last_drawn[0]
+    if stage == until_stage and stage < len(settings.plan.stages):
+        _pause(run, stage, reporter)
+        return
+    if not has_more:
         reporter.say("All of them have been played.")
     finish(store, reporter)
+
+
+def _play(
+    run: RunFolder, settings: Settings, host: Host, reporter: Reporter, until_stage: int | None
+) -> None:
+    store, (done, total) = run.store, _tally(run.store, until_stage)
+    if done:
+        # After a ruling, later rounds may draw tables that have their results already.
+        at_most = "at most " * bool(store.state().rulings)
+        reporter.say(f"Resuming: {done:,} played, {at_most}{total - done:,} to go.")
+    with (
+        sitting(run, settings, host, reporter) as executor,
+        reporter.counting(done, total) as advance,
+    ):
+        seed, drawn = store.seeds()[-1], True
+        unstarted = NeverStarted(settings.limits.give_up_after)
+        while drawn:
+            for outcomes in play_round(store, settings, executor, advance, unstarted):
+                with store.transaction():
+                    store.add_outcomes(outcomes, seed.id)
+                done += len(outcomes)
+            with store.transaction():
+                drawn = draw_onward(store, until_stage)
+            if store.state().rulings:
+                now, due = _tally(store, until_stage)
+                advance((counted := total - (due - now)) - done)
+                done = counted
+
+
+def _tally(store: Store, until_stage: int | None) -> tuple[int, int]:
+    """The matches played, and those due in all. A play-off is due once it is drawn."""
+    schedule, rulings = Schedule(store), store.state().rulings
+    done, total = store.count_matches(), sum(s.matches for s in schedule.outline()[:until_stage])
+    for table in store.play_off_tables():
+        sets = sets_at(table, schedule.plan, rulings)
+        done += len(store.played(table.id, range(1, sets + 1)))
+        total += sets * schedule.size
+    return done, total
+
+
+def _end_pause(store: Store, has_more: bool) -> None:
+    stage = store.state().paused_after
+    if stage and (has_more or Schedule(store).last_drawn[0] > stage):
+        store.save_state(replace(store.state(), paused_after=None))
+        store.log(f"went on after stage {stage}")
+
+
+def _pause(run: RunFolder, stage: int, reporter: Reporter) -> None:
+    store = run.store
+    if store.state().paused_after != stage:
+        with store.transaction():
+            store.save_state(replace(store.state(), paused_after=stage))
+            store.log(f"paused after stage {stage}")
+    ruling = call("run", out=run.folder, until_stage=stage, disqualify=["NAME"])
+    others = f"{argument('rejudge')} or {argument('play_off')}"
+    reporter.say(f"Paused after stage {stage}. Stage {stage + 1} is not drawn yet.")
+    reporter.say(f"To rule on a complaint and stay paused: {ruling} (or {others})")
+    reporter.say(f"To go on: {call('run', out=run.folder)}")
 
 
 @contextmanager
@@ -92,7 +158,8 @@ def _most_at_once(store: Store) -> int:
         stage.tables * schedule.size * count_blocks(stage.pairing.stage.sets)
         for stage in schedule.outline()
     )
-    return max(1, min(batches, schedule.planned_matches() - store.count_matches()))
+    done, total = _tally(store, None)
+    return max(1, min(batches, total - done))
 
 
 def _record_protection(store: Store, protection: Protection) -> None:

@@ -130,7 +130,6 @@ def test_a_stage_that_has_been_drawn_on_refuses_any_change(summary, refused):
     why = ", but stage 2 has been drawn"
     assert f"late would be added{why}" in error(bots=[*BOTS, "late=random"])
     assert f"c would be taken out{why}" in error("--withdraw", "c")
-    assert f"c would be judged again{why}" in error("--rejudge", "c")
     assert f"c have changed{why}" in error("--replace", "c", bots=[*BOTS[:3], "c=random"])
     assert f"and is now 3{why}" in error(stages=STAGES.replace("rounds = 2", "rounds = 3"))
     assert "but the knockout has begun" in error(stages=STAGES.replace("sets = 2", "sets = 3"))
