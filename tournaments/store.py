@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from tournaments.database import Database
 from tournaments.outcomes import MatchKey, Outcome, SideOutcome
+from tournaments.pairings import pairing_of
 from tournaments.plan import Plan
 from tournaments.rulings import PLAY_OFF_ROUNDS, Ruling, rejudgings
 
@@ -225,21 +226,23 @@ class Store(Database):
         """One that was set aside in this very round comes back, with its results."""
         spare = self._spare_tables(stage, its_round)
         for bots in tables:
-            if table := spare.pop(frozenset(bots), None):
-                self._db.execute("UPDATE tables SET active = 1 WHERE id = ?", (table,))
+            if same := spare.get(frozenset(bots)):
+                self._db.execute("UPDATE tables SET active = 1 WHERE id = ?", (same.pop(0),))
             else:
                 self._db.execute(NEW_TABLE, (stage, its_round, json.dumps(list(bots))))
 
-    def _spare_tables(self, stage: int, its_round: int) -> dict[frozenset[int], int]:
-        """By their bots: those that were set aside, but not for their own results."""
+    def _spare_tables(self, stage: int, its_round: int) -> dict[frozenset[int], list[int]]:
+        """By their bots, oldest first: those that were set aside, but not for their own results."""
         query = f"{TABLES} WHERE NOT active AND stage = ? AND round = ? ORDER BY id"
-        latest = {t.seats: t.id for t in map(_table, self._db.execute(query, (stage, its_round)))}
         bots, rulings = self.bots(), self.state().rulings
-        return {
-            seats: table
-            for seats, table in latest.items()
-            if not rejudgings(rulings, table, [bots[bot].name for bot in seats])
-        }
+        spare: dict[frozenset[int], list[int]] = {}
+        for table in map(_table, self._db.execute(query, (stage, its_round))):
+            if not rejudgings(rulings, table.id, [bots[bot].name for bot in table.bots]):
+                spare.setdefault(table.seats, []).append(table.id)
+        if spare and stage == 1 and not pairing_of(self.plan().stages[0], 2).by_rounds:
+            # It has no table twice, so an older copy is one that an earlier release rejudged.
+            return {seats: tables[-1:] for seats, tables in spare.items()}
+        return spare
 
     def last_table(self) -> int:
         return int(self._value("SELECT coalesce(max(id), 0) FROM tables"))

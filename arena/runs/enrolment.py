@@ -142,7 +142,11 @@ def resume(
     if events or field.has_changes() or play_off:
         with store.transaction():
             is_ruling = play_off is not None or field.has_rulings(afresh=bool(corrections))
-            counted = {table.id for table in store.tables()} if is_ruling else set()
+            others = (
+                _tables_without(store, [*changes.disqualify, *changes.rejudge])
+                if is_ruling
+                else set()
+            )
             rewind(store, Schedule(store).last_drawn[0], None)  # a tie there may not last
             events += field.apply(len(settings.game.sides), afresh=bool(corrections))
             events += order_play_off(store, play_off) if play_off else ()
@@ -150,7 +154,7 @@ def resume(
             store.save_state(replace(store.state(), digest=None, paused_after=None))
             if is_ruling:
                 catch_up(store, until_stage)
-                events += _set_aside(store, counted)
+                events += _set_aside(store, others)
             for event in events:
                 store.log(event)
     for event in events:
@@ -179,10 +183,16 @@ def resume_command(run: RunFolder, until_stage: int | None = None) -> str:
     return call("compare" if run.store.plan().comparison else "run", out=run.folder, **pause)
 
 
-def _set_aside(store: Store, counted: set[int]) -> list[str]:
-    """For the log. `counted` are the tables that did so before a ruling."""
-    gone = len(counted.difference(table.id for table in store.tables()))
-    return [f"set aside {gone:,} of {count(len(counted), 'table')}, which stay stored"] * bool(gone)
+def _tables_without(store: Store, names: Collection[str]) -> set[int]:
+    ids = {bot.id for bot in store.bots().values() if bot.name in names}
+    return {table.id for table in store.tables() if ids.isdisjoint(table.bots)}
+
+
+def _set_aside(store: Store, others: set[int]) -> list[str]:
+    """For the log: what a ruling has done to these tables, which were not its own subject."""
+    gone = len(others.difference(table.id for table in store.tables()))
+    event = f"set aside {count(gone, 'dependent table')}; any that is drawn again keeps its results"
+    return [event] * bool(gone)
 
 
 def _too_few(field: FieldChange, settled: str | None) -> str:

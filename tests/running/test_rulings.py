@@ -19,6 +19,7 @@ from arena.runs.batches import unplayed
 from arena.runs.folder import reading, writing
 from tournaments.digest import results_digest
 from tournaments.outcomes import Outcome, SideOutcome
+from tournaments.pairings import Swiss
 
 PLANS = {
     "round-robin": [{}],
@@ -28,6 +29,7 @@ PLANS = {
     "swiss+final": [{"pairing": "swiss", "rounds": 2, "advance": 4}, {}],
     "league+cup": [{"advance": 4}, {"pairing": "knockout"}],
 }
+EACH_PLAN = [pytest.param(p, marks=[pytest.mark.slow] * (p != "swiss+final")) for p in PLANS]
 
 
 class Table:
@@ -108,8 +110,8 @@ def cards(fixtures):
     return [(seed, *(bot.name for bot in bots)) for _, seed, bots in fixtures]
 
 
-@pytest.mark.parametrize("size", [2, 3])
-@pytest.mark.parametrize("plan", PLANS)
+@pytest.mark.parametrize("size", [2, pytest.param(3, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("plan", EACH_PLAN)
 def test_disqualifying_gives_the_run_that_never_had_the_bot_and_can_be_undone(table, plan, size):
     without = contest(plan, "abdefg", size, out="without")
     needed, table.played = set(cards(table.played)), []
@@ -130,7 +132,7 @@ def test_disqualifying_gives_the_run_that_never_had_the_bot_and_can_be_undone(ta
     assert execute("SELECT count(*) FROM matches") == [(len(had | needed),)]
 
 
-@pytest.mark.parametrize("plan", PLANS)
+@pytest.mark.parametrize("plan", EACH_PLAN)
 def test_rejudging_gives_the_run_in_which_the_bot_had_no_trouble(table, plan):
     fair = contest(plan, out="fair")
     needed, table.played, table.broken = set(cards(table.played)), [], "c"
@@ -153,6 +155,21 @@ def test_a_large_field_at_large_tables_keeps_all_the_others_tables(table):
     assert [t for (t,) in execute("SELECT id FROM tables WHERE active")] == kept
 
 
+def test_a_pairing_may_draw_one_table_twice_in_a_round(table, monkeypatch):
+    draw = Swiss.draw
+    monkeypatch.setattr(Swiss, "draw", lambda *arguments: draw(*arguments) * 2)
+    before = contest("swiss", "abcd")
+    arena.run(out="r", disqualify="d")
+    table.played = []
+    assert (arena.run(out="r", reinstate="d").standings, table.played) == (before.standings, [])
+    arena.run(out="r", rejudge="a")
+    assert problems() == []
+    own = "SELECT min(id) FROM tables WHERE active"
+    execute(f"INSERT INTO tables SELECT NULL, stage, round, bots, 1 FROM tables WHERE id = ({own})")
+    execute(f"UPDATE tables SET active = 0 WHERE id = ({own})")
+    assert "was set aside and drawn again" in "\n".join(problems())
+
+
 def test_a_pause_draws_nothing_of_the_next_stage_and_the_plain_command_goes_on(table):
     whole, said = contest("swiss+final", out="whole"), []
     paused = contest("swiss+final", until_stage=1, progress=said.append)
@@ -166,6 +183,7 @@ def test_a_pause_draws_nothing_of_the_next_stage_and_the_plain_command_goes_on(t
     done = arena.run(out="r")
     assert (done.standings, done.paused, problems()) == (whole.standings, None, [])
     again = arena.run(out="r", disqualify="a", until_stage=1)
+    assert "dependent table" in str(execute("SELECT event FROM history"))
     assert (again.paused.stage, again.stages[1].matches, problems()) == (1, 0, [])
 
 
@@ -267,64 +285,66 @@ def test_a_knockouts_third_place_is_played_off(table):
         arena.run(out="r", play_off=[before[0], before[3]])
 
 
-@pytest.mark.parametrize(
-    ("arguments", "words"),
-    [
-        ({"play_off": ["a", "f"]}, "the results separate a and f"),
-        ({"play_off": ["b", "c"]}, "d is level with"),
-        ({"play_off": "b"}, "two bots or more"),
-        ({"play_off": [*"bcd"], "sets": 30}, "Make them first"),
-        ({"play_off": ["b", "e"]}, "it is disqualified"),
-        ({"play_off_sets": 3}, "needs `play_off`"),
-        ({"play_off": [*"bcd"], "play_off_sets": 0}, "must be a whole number"),
-        ({"rejudge": "e"}, r"To undo that: reinstate=\['e'\]"),
-        ({"replace": "e"}, "it is disqualified"),
-        ({"reinstate": "a"}, "never disqualified"),
-        ({"reinstate": "e", "disqualify": "e"}, "Choose one"),
-        ({"disqualify": "z"}, "no bot 'z'"),
-        ({"disqualify": [*"abcd"]}, "there is 1. The run is left as it is. Disqualify fewer"),
-        ({"disqualify": "a", "anchor": "a"}, "no rating"),
-        ({"disqualify": "a", "reason": "x" * 501}, "up to 500"),
-        ({"reason": "why"}, "is for a ruling"),
-        ({"until_stage": 2}, "only 1 stage"),
-    ],
-)
-def test_a_refused_ruling_changes_nothing(table, arguments, words):
+REFUSALS = [
+    ({"play_off": ["a", "f"]}, "the results separate a and f"),
+    ({"play_off": ["b", "c"]}, "d is level with"),
+    ({"play_off": "b"}, "two bots or more"),
+    ({"play_off": [*"bcd"], "sets": 30}, "Make them first"),
+    ({"play_off": ["b", "e"]}, "it is disqualified"),
+    ({"play_off_sets": 3}, "needs `play_off`"),
+    ({"play_off": [*"bcd"], "play_off_sets": 0}, "must be a whole number"),
+    ({"rejudge": "e"}, r"To undo that: reinstate=\['e'\]"),
+    ({"replace": "e"}, "it is disqualified"),
+    ({"reinstate": "a"}, "never disqualified"),
+    ({"reinstate": "e", "disqualify": "e"}, "Choose one"),
+    ({"disqualify": "z"}, "no bot 'z'"),
+    ({"disqualify": [*"abcd"]}, "there is 1. The run is left as it is. Disqualify fewer"),
+    ({"disqualify": "a", "anchor": "a"}, "no rating"),
+    ({"disqualify": "a", "reason": "x" * 501}, "up to 500"),
+    ({"reason": "why"}, "is for a ruling"),
+    ({"until_stage": 2}, "only 1 stage"),
+]
+
+
+def test_a_refused_ruling_changes_nothing(table):
     table.luck, table.level = 0, "bcd"
     contest("round-robin", "abcdef", sets=10)
     digest = arena.run(out="r", disqualify="e").digest
-    with pytest.raises(arena.InputError, match=words):
-        arena.run(out="r", **arguments)
+    for arguments, words in REFUSALS:
+        with pytest.raises(arena.InputError, match=words):
+            arena.run(out="r", **arguments)
     assert arena.open_run("r").digest == digest
 
 
 AGAIN = "INSERT INTO tables (stage, round, bots) SELECT stage, round, bots FROM tables WHERE id = 1"
 
 
-@pytest.mark.parametrize(
-    ("scripts", "words"),
-    [
-        (["UPDATE tables SET active = 0 WHERE id = 1"], "table 1 was set aside, and the log"),
-        (["UPDATE tables SET active = 0 WHERE id = 1", AGAIN], "table 1 was set aside and drawn"),
-        (["DELETE FROM tables WHERE id = 1"], "table 1 has been deleted"),
-        (["DELETE FROM history WHERE event = 'disqualified f'"], "the log lacks the ruling"),
-        (["UPDATE notes SET value = replace(value, 'Late', 'Rude')"], "the log lacks the ruling"),
-        (["INSERT INTO history (event) VALUES ('reinstated f')"], "does not follow"),
-        (["UPDATE bots SET active = 1"], "f was disqualified, but still counts"),
-        (["UPDATE bots SET active = 0 WHERE name = 'e'"], "e was taken out, and the log"),
-        (["UPDATE tables SET active = 1 WHERE id = 2"], "table 2 still counts"),
-        (["UPDATE tables SET active = 0 WHERE round > 1"], "play-off 1: the table of"),
-        (["UPDATE tables SET bots = '[1, 2, 5]' WHERE round > 1"], "play-off 1: the pairing gives"),
-    ],
-)
-def test_forgery_is_found_without_the_digest(table, scripts, words):
+FORGERIES = [
+    (["UPDATE tables SET active = 0 WHERE id = 1"], "table 1 was set aside, and the log"),
+    (["UPDATE tables SET active = 0 WHERE id = 1", AGAIN], "table 1 was set aside and drawn"),
+    (["DELETE FROM tables WHERE id = 1"], "table 1 has been deleted"),
+    (["DELETE FROM history WHERE event = 'disqualified f'"], "the log lacks the ruling"),
+    (["UPDATE notes SET value = replace(value, 'Late', 'Rude')"], "the log lacks the ruling"),
+    (["INSERT INTO history (event) VALUES ('reinstated f')"], "does not follow"),
+    (["UPDATE bots SET active = 1"], "f was disqualified, but still counts"),
+    (["UPDATE bots SET active = 0 WHERE name = 'e'"], "e was taken out, and the log"),
+    (["UPDATE tables SET active = 1 WHERE id = 2"], "table 2 still counts"),
+    (["UPDATE tables SET active = 0 WHERE round > 1"], "play-off 1: the table of"),
+    (["UPDATE tables SET bots = '[1, 2, 5]' WHERE round > 1"], "play-off 1: the pairing gives"),
+]
+
+
+def test_forgery_is_found_without_the_digest(table):
     table.luck, table.level = 0, "ab"
     contest("round-robin", "abcdef", 3)
     arena.run(out="r", disqualify="f", rejudge="d", reason="Late")
     arena.run(out="r", play_off=["a", "b"])
-    for script in scripts:
-        execute(script)
-    assert words in "\n".join(problems())
+    honest = Path("r/arena.sqlite").read_bytes()
+    for scripts, words in FORGERIES:
+        Path("r/arena.sqlite").write_bytes(honest)
+        for script in scripts:
+            execute(script)
+        assert words in "\n".join(problems())
 
 
 @pytest.mark.parametrize("value", ['[{"kind": "x"}]', '[{"kind":"x","bots":["a"],"last_table":1}]'])
@@ -347,8 +367,7 @@ def test_a_ruling_that_is_cut_short_leaves_the_run_as_it_was(table, monkeypatch)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("size", [2, 3])
-@pytest.mark.parametrize("plan", PLANS)
+@pytest.mark.parametrize(("plan", "size"), list(zip(PLANS, [3, 4, 3, 2, 2, 4], strict=True)))
 def test_any_series_of_rulings_and_stops_leaves_a_run_that_verifies(table, plan, size):
     chance, names = Random(f"{plan}{size}"), "abcdefghij"
     contest(plan, names, size)
