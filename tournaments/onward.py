@@ -12,7 +12,8 @@ def draw_onward(store: Store, until_stage: int | None = None) -> bool:
     may_pause = until_stage is not None and stage >= until_stage
     if may_pause or play_offs(store.state().rulings):
         *_, state = schedule.begun()
-        is_over, own = not state.draw(its_round + 1), state.play_offs
+        following, own = schedule.next_round(), state.play_offs
+        is_over = following is None or following[0] > stage
         for number, play_off in own.ordered.items():
             is_next = is_over if play_off.round is None else play_off.round == its_round
             if is_next and number not in own.tables and (tables := own.draw(number)):
