@@ -156,12 +156,12 @@ class Knockout(Pairing):
         return sorted(self._round(state, number).byes)
 
     def merit(self, state: "StageState") -> dict[str, float]:
-        played = [state.points(seated) for seated in state.rounds if state.is_complete(seated)]
+        played = [state.play_offs.finish(each) for each in state.rounds if state.is_complete(each)]
         order = knockout_placing(state.seeds, self.size, played)
         return {bot: -place for place, bot in enumerate(order)}
 
     def _round(self, state: "StageState", number: int) -> Round:
-        played = [state.points(seated) for seated in state.rounds[: number - 1]]
+        played = [state.play_offs.finish(seated) for seated in state.rounds[: number - 1]]
         return knockout(state.seeds, self.size, played) or Round([], [])
 
 

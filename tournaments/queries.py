@@ -66,7 +66,7 @@ def rotations(store: Store, key: MatchKey) -> list[MatchKey]:
 
 def tables_still_dealing(store: Store) -> list[int]:
     """Those whose cards, even of a complete set, another table may have yet to play."""
-    if not store.plan().has_common_cards or store.state().digest:
+    if not store.plan().has_common_cards or store.state().digest or store.state().paused_after:
         return []
     stage, _ = max(store.tables_by_round(), default=(1, 1))
     return [table.id for table in store.tables(stage=stage)]

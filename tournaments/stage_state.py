@@ -8,6 +8,7 @@ import numpy as np
 
 from tournaments.merit import points, strengths
 from tournaments.pairings import Pairing, Tables
+from tournaments.play_offs import PlayOffs
 from tournaments.results import Flags, StoredResults
 from tournaments.rounds import LEVEL_DIGITS, seeding
 from tournaments.standings import standings
@@ -48,7 +49,11 @@ class StageState:
 
     @cached_property
     def merit(self) -> dict[str, float]:
-        return self.pairing.merit(self)
+        return self.play_offs.placed(self.pairing.merit(self))
+
+    @cached_property
+    def play_offs(self) -> PlayOffs:
+        return PlayOffs(self._store, self)
 
     def qualifiers(self) -> list[str]:
         return [bot for bot in self.merit if bot not in self.stage.against][: self.stage.advance]

@@ -72,16 +72,16 @@ def open_run(run: StrPath, *, anchor: str | None = None, stage: int | None = Non
         return run_in(stored, None if anchor is None else text_of("anchor", anchor), stage)
 
 
-def records_in(run: Path, match: str | None = None) -> Iterator[Json]:
+def records_in(run: Path, match: str | None = None, set_aside: bool = False) -> Iterator[Json]:
     only = None if match is None else match_key(match)
     with explained_failures(), reading(run) as stored:
-        yield from exported_records(stored, only)
+        yield from exported_records(stored, only, set_aside)
 
 
-def results_in(run: Path, match: str | None = None) -> Iterator[Json]:
+def results_in(run: Path, match: str | None = None, set_aside: bool = False) -> Iterator[Json]:
     only = None if match is None else match_key(match)
     with explained_failures(), reading(run) as stored:
-        yield from exported_results(stored, only)
+        yield from exported_results(stored, only, set_aside)
 
 
 def result_columns_in(run: Path, match: str | None = None) -> tuple[str, ...]:

@@ -17,6 +17,9 @@ def export(
     match: Annotated[
         str | None, typer.Option(metavar="ID", help="Only this match, such as t1s5r2.")
     ] = None,
+    set_aside: Annotated[
+        bool, typer.Option("--set-aside", help="The matches that no longer count, instead.")
+    ] = False,
     output: Annotated[
         Form,
         typer.Option(
@@ -38,7 +41,8 @@ def export(
     from arena.reports.formats import print_csv, print_json
 
     if output is Form.CSV:
-        print_csv(result_columns_in(run, match), (row.values() for row in results_in(run, match)))
+        rows = (row.values() for row in results_in(run, match, set_aside))
+        print_csv(result_columns_in(run, match), rows)
     else:
-        for record in records_in(run, match):
+        for record in records_in(run, match, set_aside):
             print_json(record, indent=None)

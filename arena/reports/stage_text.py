@@ -30,10 +30,7 @@ def stage_notes(stage: StageSummary) -> Iterator[str]:
     if stage.cut_by_lot:
         yield "The last place to go on was tied, and went by lot, from the run's seed."
     if stage.is_bracket and any(
-        len(set(table.points)) < len(table.points)
-        for played in stage.rounds
-        if played.finished
-        for table in played.tables
+        table.by_seed for played in stage.rounds if played.finished for table in played.tables
     ):
         seeds = "the run's seed drew by lot" if stage.stage == 1 else "the stage before gave"
         yield f"Bots level on points are in the order of their seeds, which {seeds}."

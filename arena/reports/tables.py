@@ -9,6 +9,7 @@ from arena.referee.seat import FaultKind
 from arena.reports import stage_text
 from arena.reports.formats import escaped, grid, print_csv, print_json
 from arena.reports.narration import fault_moment
+from arena.reports.rulings_text import ruling_notes
 from arena.runs.summary import Faults, RatingSummary, RunSummary, StageSummary, Timing
 from arena.settings.params import Params
 from arena.text import count, listing, printable_lines, shorten
@@ -91,6 +92,7 @@ class Page:
         yield self._heading(_title(summary))
         yield from self._staged(run, run.stages) if run and run.stages else self._rated(summary)
         if run:
+            yield from self._paragraph(ruling_notes(run))
             yield from self.params(run.params)
         if len(summary.standings) > MOST_MATRIX_BOTS:
             command = f"table {self._folder}" if run else "rate FILE"

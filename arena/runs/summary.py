@@ -11,6 +11,7 @@ import numpy as np
 from arena.errors import InputError, suggest
 from arena.json_form import IF_SET, JsonForm
 from arena.runs.folder import RunFolder
+from arena.runs.rulings_summary import Disqualified, Pause, PlayOff, with_rulings
 from arena.settings.params import Params
 from arena.spelling import argument
 from arena.text import count, printable
@@ -127,6 +128,9 @@ class RunSummary(JsonForm):
     faults: Sequence[Faults]
     stage: int | None = field(default=None, metadata=IF_SET)
     stages: Sequence[StageSummary] | None = field(default=None, metadata=IF_SET)
+    disqualified: Sequence[Disqualified] = ()
+    play_offs: Sequence[PlayOff] = ()
+    paused: Pause | None = None
     folder_word: str = field(repr=False)
 
 
@@ -143,7 +147,7 @@ def summarise(run: RunFolder, anchor: str | None = None, stage: int | None = Non
     if schedule.plan.is_one_round_robin:
         if (trial := stored_trial(run.store)) and trial.has_stopped:
             planned = len(trial.observations) * schedule.size
-        return _rated(run, results, planned, anchor, None)
+        return with_rulings(_rated(run, results, planned, anchor, None), run.store, schedule)
     states, stages = list(schedule.begun()), []
     for number, outline in enumerate(outlines, 1):
         stages.append(_stage_to_come(number, outline))
@@ -151,11 +155,12 @@ def summarise(run: RunFolder, anchor: str | None = None, stage: int | None = Non
             stages[-1] = _begun_stage(run, stages[-1], states, anchor)
     begun_stages = [each.alone for each in stages if each.alone]
     if stage is not None:
-        return begun_stages[stage - 1]
+        return with_rulings(begun_stages[stage - 1], run.store, schedule)
     rows = overall_standings([*tallies(results)], states, [each.standings for each in stages])
     by_stage, order = [each.head_to_head for each in begun_stages], [row.bot for row in rows]
     meetings = Meetings(partial(overall_meetings, by_stage, order))
-    return replace(_summary(run, results, planned, anchor, rows, meetings, None), stages=stages)
+    whole = replace(_summary(run, results, planned, anchor, rows, meetings, None), stages=stages)
+    return with_rulings(whole, run.store, schedule)
 
 
 def summarise_results(results: Results, prior: float, anchor: str | None) -> RatingSummary:

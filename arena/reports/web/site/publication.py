@@ -9,6 +9,7 @@ from arena.reports.web.site.naming import Naming
 from arena.runs.folder import RunFolder
 from arena.runs.summary import summarise
 from tournaments.outcomes import MatchKey
+from tournaments.rulings import REASON
 
 STANDING = (
     *("rank", "bot", "rating", "low", "high", "bound", "pool", "separated"),
@@ -72,6 +73,7 @@ def publication(run: RunFolder, naming: Naming, first_faults: FirstFaults, logs:
         "history": [
             {"at": at, "event": naming.text(CHANGE_OF_PATHS.sub(r"\1 changed", event))}
             for at, event in store.history()
+            if not (naming.anonymous and event.startswith(REASON))  # it may name a person
         ],
     }
 
