@@ -10,6 +10,7 @@ import numpy as np
 from tournaments.measure import Measure
 from tournaments.merit import leads, places_by_points, points, strengths
 from tournaments.pairings import Pairing, Tables
+from tournaments.play_offs import PlayOffs
 from tournaments.results import Flags, StoredResults
 from tournaments.rounds import LEVEL_DIGITS, seeding
 from tournaments.standings import standings
@@ -60,7 +61,13 @@ class StageState:
 
     @cached_property
     def merit(self) -> dict[str, float]:
-        return self.pairing.merit(self)
+        merit = self.pairing.merit(self)
+        is_the_runs = self._placed_by == self.measure or self.pairing.is_bracket
+        return self.play_offs.placed(merit) if is_the_runs else merit
+
+    @cached_property
+    def play_offs(self) -> PlayOffs:
+        return PlayOffs(self._store, self)
 
     def qualifiers(self) -> list[str]:
         return [bot for bot in self.merit if bot not in self.stage.against][: self.stage.advance]

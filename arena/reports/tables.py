@@ -18,6 +18,7 @@ from arena.reports.measures import (
     repeats_warning,
 )
 from arena.reports.narration import fault_moment
+from arena.reports.rulings_text import ruling_notes
 from arena.reports.table_csv import print_summary_csv
 from arena.runs.summary import Faults, RatingSummary, RunSummary, StageSummary, Timing
 from arena.settings.params import Params
@@ -82,6 +83,7 @@ class Page:
         yield self._heading(_title(summary))
         yield from self._staged(run, run.stages) if run and run.stages else self._rated(summary)
         if run:
+            yield from self._paragraph(ruling_notes(run))
             yield from self.params(run.params)
         if len(summary.standings) > MOST_MATRIX_BOTS:
             command = f"table {self._folder}" if run else "rate FILE"

@@ -13,6 +13,7 @@ from arena.names import as_typed, known_as
 from arena.runs.folder import RunFolder
 from arena.runs.measuring import measure_of
 from arena.runs.repeats import Repeats, find_repeats, merged
+from arena.runs.rulings_summary import Disqualified, Pause, PlayOff, with_rulings
 from arena.settings.params import Params
 from arena.spelling import argument
 from arena.text import count
@@ -144,6 +145,9 @@ class RunSummary(Measured):
     repeats: Repeats | None = field(default=None, metadata=IF_SET)
     stage: int | None = field(default=None, metadata=IF_SET)
     stages: Sequence[StageSummary] | None = field(default=None, metadata=IF_SET)
+    disqualified: Sequence[Disqualified] = ()
+    play_offs: Sequence[PlayOff] = ()
+    paused: Pause | None = None
     folder_word: str = field(repr=False)
     played_by: str = field(repr=False)
     """The measure that drew its rounds and decided who went on."""
@@ -167,7 +171,9 @@ def summarise(
     if schedule.plan.is_one_round_robin:
         if (trial := stored_trial(run.store)) and trial.has_stopped:
             planned = len(trial.observations) * schedule.size
-        return _rated(run, results, planned, anchor, None, measure)
+        return with_rulings(
+            _rated(run, results, planned, anchor, None, measure), run.store, schedule
+        )
     states, stages = list(schedule.begun()), []
     for number, outline in enumerate(outlines, 1):
         stages.append(_stage_to_come(number, outline))
@@ -175,14 +181,15 @@ def summarise(
             stages[-1] = _begun_stage(run, stages[-1], states, anchor, measure)
     begun_stages = [each.alone for each in stages if each.alone]
     if stage is not None:
-        return begun_stages[stage - 1]
+        return with_rulings(begun_stages[stage - 1], run.store, schedule)
     states = [state.placed_by(measure) for state in states]
     rows = overall_standings([*tallies(results)], states, [each.standings for each in stages])
     by_stage, order = [each.head_to_head for each in begun_stages], [row.bot for row in rows]
     meetings = Meetings(partial(overall_meetings, by_stage, order))
     whole = _summary(run, results, planned, anchor, rows, meetings, None)
     repeats = merged([each.repeats for each in begun_stages if each.repeats])
-    return replace(whole, stages=stages, repeats=repeats, **_labels(measure))
+    whole = replace(whole, stages=stages, repeats=repeats, **_labels(measure))
+    return with_rulings(whole, run.store, schedule)
 
 
 def summarise_results(

@@ -108,6 +108,8 @@ def _enter(box: Box, table: TableResult, finished: bool, going_on: int, by_lot: 
     for position, place in enumerate(box.places):
         place.fate = "out" if position >= ahead else "on" if going_on else "first"
     why = "by lot" if by_lot else "by seeding"
+    if table.by_play_off:
+        why = f"by a play-off, then {why}" if table.by_seed else "by a play-off"
     lucky = [
         bot for n, bot in enumerate(table.bots[:ahead]) if table.points[n] == table.points[ahead]
     ]

@@ -9,11 +9,12 @@ from typing import Any
 
 from arena.json_form import Json, to_json
 from arena.reports.web.site.naming import Naming
+from arena.reports.web.site.rulings import published_rulings
 from arena.runs.folder import RunFolder
 from arena.runs.summary import RunSummary, StageSummary
 from tournaments.levelling import first_faults_by_table
 from tournaments.outcomes import MatchKey
-from tournaments.placing import RoundResult, TableResult
+from tournaments.placing import RoundResult
 from tournaments.queries import first_faults_in_spent_sets, tables_still_dealing
 
 STANDING = (
@@ -101,6 +102,7 @@ def publication(
         "repeats": len(summary.repeats.tables) if summary.repeats else 0,
         "digest": None if naming.anonymous else data["digest"],
         "standings": standings,
+        **published_rulings(summary, naming),
         "stages": [of_stage(stage) for stage in summary.stages or ()],
         "timing": in_order(listed(data["timing"], TIMING), standings),
         "head_to_head": [] if naming.hides_tables else in_order(listed(met, MEETING), standings),
@@ -124,7 +126,7 @@ def renamed(stage: StageSummary, naming: Naming) -> StageSummary:
         RoundResult(
             played.round,
             played.finished,
-            [TableResult(table.table, names(table.bots), table.points) for table in played.tables],
+            [replace(table, bots=names(table.bots)) for table in played.tables],
             sorted(names(played.byes)),
         )
         for played in stage.rounds
