@@ -16,6 +16,7 @@ from tournaments.results import Flags, Floats
 
 LEAST_DOUBT = 1e-9  # in every gap, so that a bot which must play still gets a telling opponent
 FAMILIARITY = 0.5  # what a meeting loses of its worth if one of the two has met nobody else
+NEXT_TO_NOTHING = 1e-9
 BARRED = -np.inf
 
 Table = tuple[int, ...]
@@ -29,6 +30,8 @@ class Needs:
     """At [a, b] and [b, a]: the order of these two is not worth more play."""
     apart: Flags | None = None
     """At [a, b] and [b, a]: these two may not share a table. One apart from all is only rated."""
+    broken: Flags | None = None
+    """The bots that forfeit most matches. Two of them give no result against each other."""
     first: Sequence[int] = ()
     """Each of these in turn gets the next table, unless it has a seat by then."""
     cost: Floats | None = None
@@ -94,14 +97,16 @@ class _Forecast:
         self._games, self._games_a_table = points + points.T, 2 * sets  # of each two at it
         self._played = exact.total(self._games)
         self._information = self._games_a_table * (fitted.chance * fitted.chance.T)
+        if needs.broken is not None:
+            self._information[np.ix_(needs.broken, needs.broken)] *= NEXT_TO_NOTHING
         self._covariance = covariance = fitted.covariance.copy()
         weights = laplacian(_doubts(fitted, needs))
         self._leverage = exact.product(covariance, exact.product(weights, covariance))
 
     def worth(self) -> Floats:
         """At [a, b], how much that sum falls if a and b share a table."""
-        fall = of_gaps(self._leverage) / (1 / self._information + of_gaps(self._covariance))
-        share = self._games / (np.minimum(self._played[:, None], self._played) + 1)
+        fall: Floats = of_gaps(self._leverage) / (1 / self._information + of_gaps(self._covariance))
+        share: Floats = self._games / (np.minimum(self._played[:, None], self._played) + 1)
         return fall * (1 - FAMILIARITY * share)
 
     def allow_for(self, table: Table) -> None:

@@ -21,7 +21,7 @@ def total(values: Floats) -> Floats:
 def exp(values: Floats) -> Floats:
     """A short series for a small fraction of each value, squared back up."""
     small = np.clip(values, -MOST_EXPONENT, MOST_EXPONENT) / 2**HALVINGS
-    power = 1 + small * (1 + small / 2 * (1 + small / 3 * (1 + small / 4)))
+    power: Floats = 1 + small * (1 + small / 2 * (1 + small / 3 * (1 + small / 4)))
     for _ in range(HALVINGS):
         power = power * power
     return power
