@@ -5,22 +5,39 @@ To change one, add a subclass with the next revision, and list it after the old.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from math import ceil
 from typing import TYPE_CHECKING, ClassVar
 
+from tournaments.adaptive import OPENING_ROUNDS, AdaptiveRounds
 from tournaments.database import StoreError
 from tournaments.gauntlet import gauntlet
 from tournaments.knockout import knockout, knockout_placing
 from tournaments.plan import Stage
 from tournaments.round_robin import added_tables, round_robin, tables_to_balance
-from tournaments.rounds import Round
+from tournaments.rounds import Round, seeding
 
 if TYPE_CHECKING:
+    from tournaments.results import Results
     from tournaments.stage_state import StageState
 
 Tables = list[tuple[str, ...]]
+
+
+@dataclass(frozen=True)
+class Budget:
+    """What a stage may spend, on which places, and why it ended."""
+
+    matches: int
+    top: int | None
+    """The places that it plays for. None for all."""
+    least_matches: int
+    """What each bot is sure to play."""
+    stopped: str | None = None
+    """`settled` or `budget`, once it has ended."""
+    level: Sequence[Sequence[str]] = ()
+    """Pairs of bots, in those places, that it gave up separating."""
 
 
 class Pairing(ABC):
@@ -30,21 +47,34 @@ class Pairing(ABC):
     revision: ClassVar[int] = 1
     own_keys: ClassVar[Sequence[str]] = ()
     """The keys of a stage that only this pairing takes."""
+    default_sets: ClassVar[int] = Stage.sets
     by_rounds: ClassVar[bool] = True
     """Whether its tables depend on its results. Then its field is closed once it has begun."""
     is_bracket: ClassVar[bool] = False
     """Whether places go by the round reached, and not by rating."""
 
-    def __init__(self, stage: Stage, size: int) -> None:
-        self.stage, self.size = stage, size
+    def __init__(self, stage: Stage, size: int, common_cards: bool = False) -> None:
+        self.stage, self.size, self.common_cards = stage, size, common_cards
+
+    @classmethod
+    def noun(cls, definite: bool = False) -> str:
+        return f"{'the' if definite else 'a'} {cls.name}"
 
     @abstractmethod
     def tables_by_round(self, entries: int) -> list[int]:
-        """The number of tables in each round, which no result can change."""
+        """The number of tables in each round. Results change it only in a stage with a budget."""
 
     @abstractmethod
     def draw(self, state: "StageState", number: int) -> Tables:
         """The tables of a round, from the rounds before it alone. There are none after the last."""
+
+    def rest_of_round(self, state: "StageState") -> Tables:
+        """What a larger budget adds to the stage's latest round."""
+        return []
+
+    def budget(self, entries: int, begun: Callable[[], "StageState | None"]) -> Budget | None:
+        """If the stage has one. `begun` gives its state, if it has begun, which takes time."""
+        return None
 
     def byes(self, state: "StageState", number: int) -> list[str]:
         """The bots that sit a drawn round out."""
@@ -165,15 +195,88 @@ class Knockout(Pairing):
         return knockout(state.seeds, self.size, played) or Round([], [])
 
 
-REVISIONS: list[type[Pairing]] = [RoundRobin, Gauntlet, Swiss, Knockout]
+class Adaptive(Pairing):
+    name = "adaptive"
+    own_keys = ("matches", "top")
+    default_sets = 5
+
+    @classmethod
+    def noun(cls, definite: bool = False) -> str:
+        return f"{'the' if definite else 'an'} adaptive stage"
+
+    def tables_by_round(self, entries: int) -> list[int]:
+        rounds, tables, played = self._rounds(entries), list[int](), 0
+        while played < self._most_tables:
+            tables.append(min(rounds.length(len(tables) + 1, played), self._most_tables - played))
+            played += tables[-1]
+        return tables
+
+    def least_budget(self, entries: int) -> int:
+        """The matches of the opening rounds."""
+        return self._rounds(entries).opening_tables * self.stage.sets * self.size
+
+    def draw(self, state: "StageState", number: int) -> Tables:
+        played = sum(map(len, state.rounds[: number - 1]))
+        if played >= self._most_tables:
+            return []
+        results = self._results(state, number)
+        drawn = self._rounds(len(state.seeds)).draw(number, played, results)
+        tables = [tuple(results.names[bot] for bot in table) for table in drawn]
+        return tables[: self._most_tables - played]
+
+    def rest_of_round(self, state: "StageState") -> Tables:
+        if not state.rounds or not self._last_round_is_short(state):
+            return []
+        return self.draw(state, len(state.rounds))[len(state.rounds[-1]) :]
+
+    def budget(self, entries: int, begun: Callable[[], "StageState | None"]) -> Budget:
+        from tournaments.settling import findings
+
+        least = OPENING_ROUNDS * self.stage.sets * self.size
+        budget = Budget(self.stage.matches or 0, self._rounds(entries).top, least)
+        if not (state := begun()) or len(state.rounds) < OPENING_ROUNDS:
+            return budget
+        if not state.is_complete(state.rounds[-1]) or self.rest_of_round(state):
+            return budget
+        found = findings(results := self._results(state, len(state.rounds) + 1))
+        spent = sum(map(len, state.rounds)) >= self._most_tables
+        # A round that the budget cut short is no look: a larger budget would play it out.
+        if found.settles(budget.top) and not (spent and self._last_round_is_short(state)):
+            level = [[results.names[a], results.names[b]] for a, b in found.level_pairs(budget.top)]
+            return replace(budget, stopped="settled", level=level)
+        return replace(budget, stopped="budget" if spent else None)
+
+    def byes(self, state: "StageState", number: int) -> list[str]:
+        return []  # most bots sit most rounds out
+
+    @property
+    def _most_tables(self) -> int:
+        return (self.stage.matches or 0) // (self.stage.sets * self.size)
+
+    def _rounds(self, entries: int) -> AdaptiveRounds:
+        top = self.stage.top and max(self.stage.top, self.stage.advance or 0)
+        top = top if top and top < entries else None
+        return AdaptiveRounds(entries, self.size, self.stage.sets, top, self.common_cards)
+
+    def _last_round_is_short(self, state: "StageState") -> bool:
+        *earlier, last = map(len, state.rounds)
+        return last < self._rounds(len(state.seeds)).length(len(state.rounds), sum(earlier))
+
+    def _results(self, state: "StageState", number: int) -> "Results":
+        """Of the rounds before that one, with the bots in the order of the lot."""
+        results = state.results(state.rounds[: number - 1])
+        return results.part(results.bot >= 0, seeding(dict.fromkeys(state.seeds, 0), state.lot))
+
+
+REVISIONS: list[type[Pairing]] = [RoundRobin, Gauntlet, Swiss, Knockout, Adaptive]
 PAIRINGS = {pairing.name: pairing for pairing in REVISIONS}
 """The latest revision of each, which a new run gets."""
 
 
-def pairing_of(stage: Stage, size: int) -> Pairing:
+def pairing_of(stage: Stage, size: int, common_cards: bool = False) -> Pairing:
     for pairing in REVISIONS:
         if (pairing.name, pairing.revision) == (stage.pairing, stage.pairing_revision):
-            return pairing(stage, size)
+            return pairing(stage, size, common_cards)
     raise StoreError(
         f"The run is drawn by revision {stage.pairing_revision} of '{stage.pairing}', which this "
         "version lacks. Upgrade the arena to open it."

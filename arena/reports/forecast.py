@@ -22,6 +22,8 @@ def print_forecast(forecast: Forecast, output: str) -> None:
             f"\nFrom a sample of {count(forecast.sample_matches, 'match')} by "
             f"{forecast.sample_bots} of the {forecast.bots:,} bots. No run was written."
         )
+        if forecast.at_most:
+            print("This is for the whole budget. An adaptive stage stops sooner if it is settled.")
         for bot, kinds in forecast.faults.items():
             faults = listing([count(times, f"{kind} fault") for kind, times in kinds.items()])
             print(f"\n{escaped(bot, markdown)} had {faults}. To see why, use `arena check`.")

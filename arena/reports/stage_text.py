@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
+from arena.runs.outline import places
 from arena.runs.summary import StageSummary
 from arena.text import count, listing
+from tournaments.pairings import Budget
 from tournaments.placing import Placing
 
 MOST_NAMES = 16
@@ -14,15 +16,18 @@ def stage_title(stage: StageSummary, alone: bool) -> str:
     label = stage.pairing.capitalize() if alone else f"Stage {stage.stage}, {stage.pairing}"
     parts = [count(stage.bots, "bot"), f"{count(stage.sets, 'set')} a table"]
     if stage.rounds:
-        parts.insert(1, count(stage.planned_rounds, "round"))
+        parts.insert(1, count(len(stage.rounds) if stage.budget else stage.planned_rounds, "round"))
     if not stage.standings:
         parts.append("not begun")
     elif stage.matches < stage.planned:
-        parts.append(f"{stage.matches:,} of {stage.planned:,} matches played")
+        at_most = "at most " * bool(stage.budget)
+        parts.append(f"{stage.matches:,} of {at_most}{stage.planned:,} matches played")
     return f"{label}: {', '.join(parts)}"
 
 
 def stage_notes(stage: StageSummary) -> Iterator[str]:
+    if stage.budget:
+        yield from _budget_notes(stage, stage.budget)
     if stage.against:
         yield f"The fixed opponents: {_some(stage.against)}."
     if stage.advanced:
@@ -73,6 +78,24 @@ def placing_rule(stages: Sequence[StageSummary]) -> str:
     if rules:
         return "Places go by the stage reached, then the place in it. Each stage is rated alone."
     return "The pools never met, so places go by each bot's results against its own opponents."
+
+
+def _budget_notes(stage: StageSummary, budget: Budget) -> Iterator[str]:
+    aim, limit = places(budget.top), count(budget.matches, "match")
+    if budget.stopped == "settled":
+        yield f"It settled {aim}, and so stopped after {stage.matches:,} of its {limit}."
+    elif budget.stopped:
+        cure = "" if stage.advanced else " A larger budget extends it."
+        yield f"It stopped at its budget of {limit}, before it had settled {aim}.{cure}"
+    else:
+        yield f"It stops at its budget of {limit}, or when it has settled {aim}."
+    if budget.level:
+        pairs = [" with ".join(pair) for pair in budget.level]
+        yield f"Level, so that their order means little: {_some(pairs)}."
+    if budget.top and stage.standings:
+        yield f"Lower places are rough: a bot may have as few as {budget.least_matches:,} matches."
+    if stage.standings:
+        yield "Bots met different opponents, so compare their ratings, not their wins."
 
 
 def _some(names: Sequence[str]) -> str:

@@ -3,7 +3,7 @@
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import cycle, islice, pairwise
 from pathlib import Path
 from statistics import fmean, median
@@ -13,7 +13,7 @@ from arena.execution.cores import usable_cores
 from arena.execution.hosts import ThisMachine
 from arena.execution.task import Work
 from arena.hosting.entries import Entry
-from arena.json_form import JsonForm
+from arena.json_form import IF_SET, JsonForm
 from arena.progress import Reporter
 from arena.runs import enrolment
 from arena.runs.folder import RunFolder, writing
@@ -43,6 +43,8 @@ class Forecast(JsonForm):
     bots: int
     faults: dict[str, dict[str, int]]
     """Those of the sample, by bot and kind."""
+    at_most: bool | None = field(default=None, metadata=IF_SET)
+    """Whether a stage may stop short of its budget."""
 
 
 def forecast(
@@ -79,6 +81,7 @@ def forecast(
             sample_bots=len({side.bot for side in sides}),
             bots=len(names),
             faults={name: dict(kinds) for name, kinds in sorted(faults.items())},
+            at_most=any(stage.budget for stage in stages) or None,
         )
 
 

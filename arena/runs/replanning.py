@@ -18,7 +18,8 @@ def why_settled(store: Store, number: int = 1) -> str | None:
     pairing, reached = schedule.pairings[number - 1], schedule.last_drawn[0]
     if reached > number:
         return f"stage {number + 1} has been drawn from the results of stage {number}"
-    return f"the {pairing.name} has begun" if pairing.by_rounds and reached == number else None
+    begun = pairing.by_rounds and reached == number
+    return f"{pairing.noun(definite=True)} has begun" if begun else None
 
 
 def with_stored_revisions(store: Store, wanted: Plan) -> Plan:
@@ -52,7 +53,7 @@ def plan_changes(store: Store, wanted: Plan) -> Iterator[tuple[bool, str]]:
             if was == now:
                 continue
             text = f"{where}{key} was {spelled(was)} and is now {spelled(now)}"
-            if key not in ("sets", "rounds") or not (was and now and now > was):
+            if key not in ("sets", "rounds", "matches") or not (was and now and now > was):
                 yield False, text
             elif (why := why_settled(store, number)) and (
                 key == "sets" or schedule.last_drawn[0] > number

@@ -29,10 +29,14 @@ def seed_bytes(seed: str) -> bytes:
 
 
 def set_seed(plan: Plan, run_seed: str, table: Table, bots: Sequence[Bot], number: int) -> bytes:
-    """Other entries cannot change a table's cards. Unless common, a replaced bot's are unseen."""
+    """Other entries cannot change a fixed table's cards. Unless common, a new bot's are unseen."""
     if plan.has_common_cards:
+        if its_round := plan.round_of_cards(table.stage, table.round):
+            return derive(seed_bytes(run_seed), "common round", table.stage, its_round, number)
         return derive(seed_bytes(run_seed), "common set", table.stage, number)
     members = sorted(f"{bot.name}\0{bot.revision}" for bot in bots)
+    if plan.stages[table.stage - 1].repeats_tables:  # even within a round
+        return derive(seed_bytes(run_seed), "table", table.id, number, *members)
     return derive(seed_bytes(run_seed), "set", table.stage, table.round, number, *members)
 
 

@@ -6,9 +6,11 @@ from dataclasses import replace
 from arena.errors import InputError
 from arena.options import Given, Option, read_options
 from arena.spelling import argument
+from arena.text import count
 from arena.tomlfile import read_texts
-from tournaments.pairings import PAIRINGS
-from tournaments.plan import Stage
+from tournaments.adaptive import OPENING_ROUNDS
+from tournaments.pairings import PAIRINGS, Adaptive
+from tournaments.plan import MOST_COUNT, Plan, Stage
 
 MOST_SETS = 100_000_000
 MOST_STAGES = 20
@@ -17,13 +19,15 @@ PAIRING_KEYS = (
     Option("sets", Stage.sets, "sets at each table", low=1, high=MOST_SETS),
     Option("pairing", Stage.pairing, "who meets whom", choices=tuple(PAIRINGS)),
     Option("rounds", None, "rounds of a Swiss", low=1, high=1000, kind=int),
+    Option("matches", None, "an adaptive stage's budget", low=1, high=MOST_COUNT, kind=int),
+    Option("top", None, "the places that an adaptive stage plays for", 1, MOST_COUNT, kind=int),
 )
 STAGE_KEYS = (
     *PAIRING_KEYS,
     Option("advance", None, "how many of the best go on", low=1, kind=int),
     Option("against", None, "a gauntlet's opponents"),
 )
-OF_ONE_STAGE = ("pairing", "rounds", "against")
+OF_ONE_STAGE = ("pairing", "rounds", "against", "matches", "top")
 OWNERS = {key: name for name, pairing in PAIRINGS.items() for key in pairing.own_keys}
 
 Keys = Mapping[str, Given]
@@ -70,6 +74,23 @@ def read_stages(top: Keys, stages: Sequence[Keys], size: int) -> list[Stage]:
     return plan
 
 
+def require_budgets(plan: Plan, entries: int, size: int) -> None:
+    """Each adaptive stage must be able to give every bot its minimum."""
+    for number, (stage, bots) in enumerate(
+        zip(plan.stages, plan.field_sizes(entries), strict=True)
+    ):
+        if stage.matches and stage.matches < (least := Adaptive(stage, size).least_budget(bots)):
+            staged = len(plan.stages) > 1
+            matches, sets = (key if staged else argument(key) for key in ("matches", "sets"))
+            raise InputError(
+                f"Stage {number + 1}: "
+                * staged
+                + f"{count(bots, 'bot')} need a budget of at least {least:,} matches, so that each "
+                f"plays {OPENING_ROUNDS} tables of {count(stage.sets, 'set')}, and it is "
+                f"{stage.matches:,}. Raise {matches}{f', or lower {sets}' * (stage.sets > 1)}."
+            )
+
+
 def opponents_in(keys: Keys) -> list[str]:
     return read_texts(keys.get("against", Given([], "")), "against", '["random", "greedy"]')
 
@@ -78,18 +99,23 @@ def _read_stage(keys: Keys) -> Stage:
     plain = {key: given for key, given in keys.items() if key != "against"}
     values = read_options(STAGE_KEYS, plain, "a key of a stage")
     stage = Stage(**values, against=sorted(set(opponents_in(keys))))
+    pairing = PAIRINGS[stage.pairing]
     for key, owner in OWNERS.items():
         if getattr(stage, key) and stage.pairing != owner:
             cure = argument("pairing", owner) if keys[key].is_argument else f'pairing = "{owner}"'
             raise InputError(
-                f"{keys[key].place}: {key} is only for a {owner}, and this is a {stage.pairing}. "
-                f"Leave it out, or use {cure}"
+                f"{keys[key].place}: {key} is only for {PAIRINGS[owner].noun()}, and this is "
+                f"{pairing.noun()}. Leave it out, or use {cure}"
             )
-    pairing = PAIRINGS[stage.pairing]
     if "against" in pairing.own_keys and not stage.against:
         given = keys["pairing"]
         cure = argument("against", ["greedy"]) if given.is_argument else 'against = ["greedy"]'
         raise InputError(
             f"{given.place}: a {pairing.name} needs opponents. Name them, as in {cure}"
         )
-    return replace(stage, pairing_revision=pairing.revision)
+    if "matches" in pairing.own_keys and not stage.matches:
+        given = keys["pairing"]
+        cure = argument("matches", 5000) if given.is_argument else "matches = 5000"
+        raise InputError(f"{given.place}: {pairing.noun()} needs a budget. Give one, as in {cure}")
+    sets = values.get("sets", pairing.default_sets)
+    return replace(stage, sets=sets, pairing_revision=pairing.revision)
