@@ -38,6 +38,8 @@ class Budget:
     """`settled` or `budget`, once it has ended."""
     level: Sequence[Sequence[str]] = ()
     """Pairs of bots, in those places, that it gave up separating."""
+    defies_ratings: bool = False
+    """Whether, at its end, results depend on the opponent in a way that no ratings explain."""
 
 
 class Pairing(ABC):
@@ -239,6 +241,7 @@ class Adaptive(Pairing):
         if not state.is_complete(state.rounds[-1]) or self.rest_of_round(state):
             return budget
         found = findings(results := self._results(state, len(state.rounds) + 1))
+        budget = replace(budget, defies_ratings=found.defies_ratings())
         spent = sum(map(len, state.rounds)) >= self._most_tables
         # A round that the budget cut short is no look: a larger budget would play it out.
         if found.settles(budget.top) and not (spent and self._last_round_is_short(state)):

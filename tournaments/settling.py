@@ -30,6 +30,18 @@ class Findings:
     def settles(self, top: int | None) -> bool:
         return bool((self.clear | self.level)[at_stake(self.fitted.strength, top)].all())
 
+    def defies_ratings(self) -> bool:
+        """Whether head-to-head results stray from what the ratings predict, by Pearson's test."""
+        games, chance = self.points + self.points.T, self.fitted.chance
+        variance, surprise = games * chance * chance.T, self.points - games * chance
+        counted = np.triu(variance >= 1)
+        bots = int(np.count_nonzero(variance.max(axis=1) >= 1))
+        freedom = int(np.count_nonzero(counted)) - max(bots - 1, 0)
+        if freedom < 1:
+            return False
+        misfit = exact.total((surprise * surprise)[counted] / variance[counted])
+        return bool(misfit > freedom + ERRORS * np.sqrt(2 * freedom) + 6)  # the 6 is for few pairs
+
     def level_pairs(self, top: int | None) -> list[tuple[int, int]]:
         """Those that bear on these places, best first."""
         order = np.argsort(-self.fitted.strength, kind="stable")

@@ -89,6 +89,11 @@ def _budget_notes(stage: StageSummary, budget: Budget) -> Iterator[str]:
         yield f"It stopped at its budget of {limit}, before it had settled {aim}.{cure}"
     else:
         yield f"It stops at its budget of {limit}, or when it has settled {aim}."
+    if budget.defies_ratings:
+        yield (
+            "Warning: no ratings explain these results, as when bots beat each other in a circle. "
+            "The places then depend on who met whom: play a round robin instead."
+        )
     if budget.level:
         pairs = [" with ".join(pair) for pair in budget.level]
         yield f"Level, so that their order means little: {_some(pairs)}."

@@ -164,6 +164,13 @@ def test_a_set_is_one_observation():
     assert not findings(duels((0, 1, [(1, 1)] * 9))).settles(None)
 
 
+def test_a_circle_is_noticed_and_a_ladder_is_not():
+    ahead = [(1, 1)] * 20 + [(1, 0)] * 20
+    assert findings(duels((0, 1, ahead), (1, 2, ahead), (2, 0, ahead))).defies_ratings()
+    assert not findings(duels((0, 1, ahead), (1, 2, ahead), (0, 2, ahead))).defies_ratings()
+    assert not findings(duels((0, 1, ahead))).defies_ratings()
+
+
 def test_bots_that_draw_every_set_are_level_and_get_no_more_tables():
     def field(sets):
         return duels((0, 1, [(1, 0)] * sets), (1, 2, [(1, 1)] * 30), (2, 3, [(1, 1), (0, 0)] * 9))
