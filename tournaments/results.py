@@ -144,9 +144,9 @@ def load_results(store: Store) -> StoredResults:
         rows = rows[complete]
         sets, matches = _number(rows[:, :2]), _number(rows[:, :3])
     table, number, rotation, side, bot, rank, forfeit, score, moves, time_us, slowest_us = rows.T
-    if store.plan().has_common_cards:
-        stage = _looked_up({each.id: each.stage for each in store.tables()}, table)
-        sets = _renumbered(stage * 2**32 + number.astype(np.int64))
+    if (plan := store.plan()).has_common_cards:
+        cards = {t.id: plan.common_cards(t.stage, t.round) for t in store.tables()}
+        sets = _renumbered(_looked_up(cards, table) * 2**32 + number.astype(np.int64))
     active = sorted(store.active_bots().items())
     position = _looked_up({each.id: place for place, (_, each) in enumerate(active)}, bot)
     return StoredResults(

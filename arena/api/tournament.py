@@ -35,6 +35,8 @@ class RunArguments(MatchArguments, total=False):
     cards: str | None
     pairing: str | None
     rounds: int | None
+    matches: int | None
+    top: int | None
     against: Sequence[StrPath] | None
     replace: Sequence[str] | None
     withdraw: Sequence[str] | None
@@ -67,10 +69,10 @@ def run(
         arena.run("contest.toml", out="runs/final", progress=True)
         arena.run(out="runs/final")    # go on with a stored run
 
-    The arguments are the flags: sets, cards, pairing, rounds, against, options, params, seed, out,
-    jobs, scheduler, on_fault, move_ms, bank_ms, start_ms, memory_mb, sandbox, python, mounts,
-    replace, withdraw, rejudge, anchor, trust_game and dry_run. `progress` is a function to call
-    with each `Notice` and `Progress`, or True to print them.
+    The arguments are the flags: sets, cards, pairing, rounds, matches, top, against, options,
+    params, seed, out, jobs, scheduler, on_fault, move_ms, bank_ms, start_ms, memory_mb, sandbox,
+    python, mounts, replace, withdraw, rejudge, anchor, trust_game and dry_run. `progress` is a
+    function to call with each `Notice` and `Progress`, or True to print them.
     """
     given = Arguments({**arguments, "dry_run": dry_run}, RunArguments, "dry_run")
     named = None if game is None else text_of("game", game)

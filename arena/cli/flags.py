@@ -65,9 +65,11 @@ Out = Annotated[
     typer.Option(metavar="RUN", help="The run's folder. Default: a new one under runs/."),
 ]
 Pairing = Annotated[
-    str | None, setting("KIND", "round-robin (the default), gauntlet, swiss or knockout.")
+    str | None, setting("KIND", "round-robin (the default), gauntlet, swiss, knockout or adaptive.")
 ]
 Rounds = Annotated[str | None, setting("N", "Rounds of a Swiss. Default: to suit the field.")]
+Matches = Annotated[str | None, setting("N", "The most matches that adaptive pairing plays.")]
+Top = Annotated[str | None, setting("K", "Adaptive pairing plays for only the first K places.")]
 Against = Annotated[list[str] | None, setting("BOT", "A gauntlet's fixed opponent. Repeatable.")]
 OnFault = Annotated[str | None, setting("POLICY", "forfeit (the default) or substitute.")]
 MoveMs = Annotated[str | None, setting("N", "Time for each move. Default: 1000.")]

@@ -28,6 +28,8 @@ def run(
     cards: flags.Cards = None,
     pairing: flags.Pairing = None,
     rounds: flags.Rounds = None,
+    matches: flags.Matches = None,
+    top: flags.Top = None,
     against: flags.Against = None,
     seed: flags.Seed = None,
     jobs: flags.Jobs = None,
@@ -65,6 +67,7 @@ def run(
       arena run seep random greedy mybot.py --sets 100
       arena run seep old=v1.py new=v2.py --option players=4 --out runs/v2
       arena run seep entries/* --pairing swiss --rounds 8 --sets 10
+      arena run seep entries/* --pairing adaptive --matches 5000 --top 3
       arena run seep entries/* --pairing gauntlet --against random --against greedy
       arena run seep a=bot.py b=bot.py greedy --param a.depth=2 --param b.depth=3 --cards common
       arena run contest.toml --out runs/final --format json

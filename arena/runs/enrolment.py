@@ -17,6 +17,7 @@ from arena.runs.replanning import plan_changes, why_settled, with_stored_revisio
 from arena.runs.seeds import new_seed, seed_hash
 from arena.settings.request import CONFINEMENT_KEYS
 from arena.settings.settings import Settings
+from arena.settings.stages import require_budgets
 from arena.spelling import argument, call
 from arena.text import count
 from tournaments.plan import OF_A_LONE_STAGE
@@ -46,6 +47,7 @@ def check_field(settings: Settings, bots: int | Collection[str]) -> None:
                 + f" in stage {number}" * (len(sizes) > 1)
                 + ". The samples 'random' and 'greedy' can fill a table, and a bot may enter twice."
             )
+    require_budgets(settings.plan, sizes[0], len(game.sides))
 
 
 @contextmanager

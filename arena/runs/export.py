@@ -82,4 +82,5 @@ def exported_results(run: RunFolder, only: MatchKey | None = None) -> Iterator[J
 
 def _set_name(plan: Plan, table: Table, key: MatchKey) -> str:
     """The same for all matches on the same cards, which `arena rate` takes as one observation."""
-    return f"stage{table.stage}s{key.set}" if plan.has_common_cards else key.set_name
+    its_round = f"round{n}" if (n := plan.round_of_cards(table.stage, table.round)) else ""
+    return f"stage{table.stage}{its_round}s{key.set}" if plan.has_common_cards else key.set_name

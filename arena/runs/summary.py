@@ -15,6 +15,7 @@ from arena.settings.params import Params
 from arena.spelling import argument
 from arena.text import count, printable
 from tournaments.comparison import stored_trial
+from tournaments.pairings import Budget
 from tournaments.placing import RoundResult, overall_meetings, overall_standings, round_result
 from tournaments.ratings import PRIOR
 from tournaments.results import Results, StoredResults
@@ -101,6 +102,7 @@ class StageSummary:
     advanced: Sequence[str] = ()
     cut_by_lot: bool = False
     rounds: Sequence[RoundResult] = ()
+    budget: Budget | None = field(default=None, metadata=IF_SET)
     is_bracket: bool = field(repr=False)
     alone: "RunSummary | None" = field(default=None, repr=False)
     """The stage as if it were the whole run, once it has begun."""
@@ -225,6 +227,7 @@ def _stage_to_come(number: int, outline: Outline) -> StageSummary:
         bots=outline.bots,
         planned=outline.matches,
         planned_rounds=outline.rounds,
+        budget=outline.budget,
         is_bracket=outline.pairing.is_bracket,
     )
 
