@@ -41,6 +41,8 @@ class RunArguments(MatchArguments, total=False):
     by: str | None
     pairing: str | None
     rounds: int | None
+    matches: int | None
+    top: int | None
     against: Sequence[StrPath] | None
     replace: Sequence[str] | None
     withdraw: Sequence[str] | None

@@ -19,6 +19,7 @@ from arena.runs.replanning import plan_changes, why_settled, with_stored_revisio
 from arena.runs.seeds import new_seed, seed_hash
 from arena.settings.request import CONFINEMENT_KEYS
 from arena.settings.settings import Settings
+from arena.settings.stages import require_budgets
 from arena.spelling import argument, call
 from arena.text import count
 from tournaments.onward import rewind
@@ -50,6 +51,7 @@ def check_field(settings: Settings, bots: int | Collection[str], cure: str = MOR
                 + f" in stage {number}" * (len(sizes) > 1)
                 + f". {cure}"
             )
+    require_budgets(settings.plan, sizes[0], len(game.sides))
 
 
 @contextmanager

@@ -95,5 +95,7 @@ def _round(table: Table) -> int | None:
 
 def _set_name(plan: Plan, table: Table, key: MatchKey) -> str:
     """The same for all matches on the same cards, which `arena rate` takes as one observation."""
-    is_common = plan.has_common_cards and not table.play_off
-    return f"stage{table.stage}s{key.set}" if is_common else key.set_name
+    if not plan.has_common_cards or table.play_off:
+        return key.set_name
+    its_round = f"round{n}" if (n := plan.round_of_cards(table.stage, table.round)) else ""
+    return f"stage{table.stage}{its_round}s{key.set}"
