@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from itertools import islice
 
 from arena.checking.checklist import Check
@@ -16,7 +16,7 @@ from arena.referee.referee import move_cap
 from arena.referee.replay import replay, steps
 from arena.runs.batches import dealt_by, sets_at, unplayed
 from arena.runs.folder import RunFolder
-from arena.runs.seeds import fixture_of, seed_hash
+from arena.runs.seeds import copy_numbers, fixture_of, seed_hash
 from arena.settings.settings import Settings
 from arena.text import count
 from tournaments.comparison import stored_trial
@@ -59,6 +59,7 @@ class _Audit:
         self._bots = run.store.bots()
         self._seeds = {seed.id: seed for seed in run.store.seeds()}
         self._table = lru_cache(1)(run.store.table)
+        self._copies = cache(partial(copy_numbers, run.store))
         self._digest = run.store.state().digest or run.store.logged_digest()
         self._finished = self._digest is not None
         self._rulings, self._paused = run.store.state().rulings, run.store.state().paused_after
@@ -154,7 +155,8 @@ class _Audit:
         record, table, game = Record.unpack(stored.record), self._table(key.table), terms.game
         members = [self._bots[bot] for bot in table.bots]
         plan, secret = dealt_by(table, self._settings.plan), self._seeds[stored.seed_id].secret
-        _, seed, bots = fixture_of(plan, secret, table, members, key.set, key.rotation)
+        copy = self._copies(table.stage).get(table.id, 0)
+        _, seed, bots = fixture_of(plan, secret, table, members, key.set, key.rotation, copy)
         if record.rules != game.revision:
             return f"it was played by revision {record.rules} of the rules, not {game.revision}"
         played_as = (record.game, record.options, record.sides, record.on_fault)

@@ -8,7 +8,7 @@ from arena.execution.batch import Batch, Fixture
 from arena.execution.streaks import NeverStarted
 from arena.execution.task import Executor
 from arena.progress import Advance
-from arena.runs.seeds import fixture_of
+from arena.runs.seeds import copy_numbers, fixture_of
 from arena.settings.settings import Settings
 from tournaments.blocks import blocks
 from tournaments.onward import draw_onward
@@ -61,16 +61,18 @@ def play_round(
 
 def _remaining_fixtures(store: Store, plan: Plan) -> Iterator[list[Fixture]]:
     bots, secrets = store.bots(), {seed.id: seed.secret for seed in store.seeds()}
-    newest = max(secrets)
+    newest, copies = max(secrets), copy_numbers(store, *_latest_round(store))
     for table, sets in _blocks_in_play(store, plan):
         played, members = store.played(table.id, sets), [bots[bot] for bot in table.bots]
         if len(played) == len(sets) * len(members):
             continue
         begun = {number: store.seed_of_set(table.id, number) for number in {k.set for k in played}}
-        dealing = dealt_by(table, plan)
+        dealing, copy = dealt_by(table, plan), copies.get(table.id, 0)
         for rotation in range(1, len(members) + 1):
             fixtures = [
-                fixture_of(dealing, secrets[begun.get(n) or newest], table, members, n, rotation)
+                fixture_of(
+                    dealing, secrets[begun.get(n) or newest], table, members, n, rotation, copy
+                )
                 for n in sets
                 if (table.id, n, rotation) not in played
             ]
@@ -78,9 +80,13 @@ def _remaining_fixtures(store: Store, plan: Plan) -> Iterator[list[Fixture]]:
                 yield fixtures
 
 
+def _latest_round(store: Store) -> tuple[int, int]:
+    return max(store.tables_by_round(), default=(1, 1))
+
+
 def _blocks_in_play(store: Store, plan: Plan) -> Iterator[tuple[Table, range]]:
     """Every table plays a block before any plays the next, so a part of a round is balanced."""
-    stage, its_round = max(store.tables_by_round(), default=(1, 1))
+    stage, its_round = _latest_round(store)
     for sets in blocks(plan.stages[stage - 1].sets):
         for table in store.tables(stage=stage, its_round=its_round):
             yield table, sets

@@ -75,10 +75,15 @@ def read_stages(top: Keys, stages: Sequence[Keys], size: int) -> list[Stage]:
 
 
 def require_budgets(plan: Plan, entries: int, size: int) -> None:
-    """Each adaptive stage must be able to give every bot its minimum."""
+    """Each adaptive stage must rank by wins, and be able to give every bot its minimum."""
     for number, (stage, bots) in enumerate(
         zip(plan.stages, plan.field_sizes(entries), strict=True)
     ):
+        if stage.matches and plan.measure.in_points:
+            raise InputError(
+                f"An adaptive stage chooses its tables by wins, so it cannot rank by "
+                f"{plan.measure.by}. Leave out {argument('by')}, or use a swiss or a round-robin."
+            )
         if stage.matches and stage.matches < (least := Adaptive(stage, size).least_budget(bots)):
             staged = len(plan.stages) > 1
             matches, sets = (key if staged else argument(key) for key in ("matches", "sets"))

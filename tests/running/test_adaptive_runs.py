@@ -66,3 +66,8 @@ def test_a_settled_stage_says_so_and_hands_on_its_best(in_process):
     assert run.to_json()["stages"][0]["budget"]["stopped"] == "settled"
     assert "budget" not in run.to_json()["stages"][1]
     assert arena.verify("r")
+
+
+def test_it_is_refused_in_a_ranking_by_points(refused):
+    words = ("seep", "random", "greedy", "--pairing", "adaptive", "--matches", 100)
+    assert "Leave out --by, or use a swiss" in refused("run", *words, "--by", "margin")

@@ -26,6 +26,7 @@ PLANS = {
     "gauntlet": [{"pairing": "gauntlet", "against": ["a", "b"]}],
     "swiss": [{"pairing": "swiss", "rounds": 3}],
     "knockout": [{"pairing": "knockout"}],
+    "adaptive": [{"pairing": "adaptive", "matches": 240, "top": 2}],
     "swiss+final": [{"pairing": "swiss", "rounds": 2, "advance": 4}, {}],
     "league+cup": [{"advance": 4}, {"pairing": "knockout"}],
 }
@@ -70,6 +71,7 @@ def table(here, monkeypatch):
     made_up = Table()
     monkeypatch.setattr("arena.api.tournament.choose_host", lambda *_: made_up)
     monkeypatch.setattr("arena.runs.folder.RunFolder.require_intact", lambda *_: None)
+    monkeypatch.setattr("arena.runs.summary.find_repeats", lambda *_: None)  # it reads records
     return made_up
 
 
@@ -367,7 +369,7 @@ def test_a_ruling_that_is_cut_short_leaves_the_run_as_it_was(table, monkeypatch)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("plan", "size"), list(zip(PLANS, [3, 4, 3, 2, 2, 4], strict=True)))
+@pytest.mark.parametrize(("plan", "size"), list(zip(PLANS, [3, 4, 3, 2, 2, 2, 4], strict=True)))
 def test_any_series_of_rulings_and_stops_leaves_a_run_that_verifies(table, plan, size):
     chance, names = Random(f"{plan}{size}"), "abcdefghij"
     contest(plan, names, size)

@@ -16,7 +16,7 @@ import pytest
 
 from arena.checking.draws import wrong_draws
 from arena.runs.batches import unplayed
-from arena.runs.seeds import set_seed
+from arena.runs.seeds import copy_numbers, set_seed
 from tournaments import bradley_terry, exact
 from tournaments.adaptive import AdaptiveRounds
 from tournaments.chooser import Needs, choose_tables
@@ -79,7 +79,8 @@ class Contest:
 
     def cards(self, plan, table, number):
         bots = [*self.store.bots_at(table.id).values()]
-        return set_seed(plan, self.store.seeds()[0].secret, table, bots, number)
+        copy = copy_numbers(self.store, table.stage, table.round).get(table.id, 0)
+        return set_seed(plan, self.store.seeds()[0].secret, table, bots, number, copy)
 
     def tables(self):
         return [(t.round, tuple(sorted(self.store.bots_at(t.id)))) for t in self.store.tables()]
