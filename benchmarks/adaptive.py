@@ -22,11 +22,11 @@ import real_games
 
 from tournaments.adaptive import AdaptiveRounds
 from tournaments.bradley_terry import fit, win_chance
+from tournaments.chosen_ranking import ChosenRanking
 from tournaments.pairings import Adaptive
 from tournaments.ratings import ELO, PRIOR
 from tournaments.results import Results
 from tournaments.settling import LEVEL_ELO, findings
-from tournaments.standings import standings
 
 BOTS, TOP, SETS = 30, 3, Adaptive.default_sets
 ROUND_ROBIN_SETS = 50
@@ -106,7 +106,7 @@ def compare(contests, spread, top, share, circle=0):
     for number in range(contests):
         field = Field(number, spread, circle)
         results, _ = field.adaptive(ROUND_ROBIN // share, top)
-        rows = standings(results)
+        rows = ChosenRanking(results).rows
         own.append(field.marks(ratings_of(rows)))
         cover.append(np.mean(covered(rows, field.truth)))
         spent.append(results.matches)
@@ -178,7 +178,7 @@ def real(contests, folder, name, players, bots, sets):
         rounds, cover = AdaptiveRounds(bots, len(tables[0]), SETS, top), []
         for _ in range(contests):
             played.clear()
-            rows = standings(adaptive(rounds, REAL_MATCHES, play)[0])
+            rows = ChosenRanking(adaptive(rounds, REAL_MATCHES, play)[0]).rows
             own_truth = ELO * fit(1e3 * points[played].sum(axis=0), PRIOR)
             cover.append([np.mean(covered(rows, each)) for each in (own_truth, truth)])
         own, whole = map(mean, np.transpose(cover))

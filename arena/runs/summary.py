@@ -17,6 +17,7 @@ from arena.runs.rulings_summary import Disqualified, Pause, PlayOff, with_ruling
 from arena.settings.params import Params
 from arena.spelling import argument
 from arena.text import count
+from tournaments.chosen_ranking import ChosenRanking
 from tournaments.comparison import stored_trial
 from tournaments.measure import BY_WINS, Measure
 from tournaments.pairings import Budget
@@ -26,7 +27,7 @@ from tournaments.ratings import PRIOR
 from tournaments.results import Results, StoredResults
 from tournaments.schedule import Outline, Schedule
 from tournaments.stage_state import StageState
-from tournaments.standings import Meeting, Standing, tallies
+from tournaments.standings import Meeting, Ranking, Standing, tallies
 from tournaments.store import Protection
 
 POINTS_UNIT = "game points a match"
@@ -221,8 +222,12 @@ def _rated(
     anchor: str | None,
     stage: int | None,
     measure: Measure,
+    is_chosen: bool = False,
 ) -> RunSummary:
-    ranking = ranking_by(measure, results, anchor=anchor)
+    if is_chosen and not measure.in_points:
+        ranking: Ranking = ChosenRanking(results, anchor=anchor)
+    else:
+        ranking = ranking_by(measure, results, anchor=anchor)
     rated = _summary(run, results, planned, anchor, ranking.rows, Meetings(ranking.meetings), stage)
     return replace(rated, repeats=find_repeats(run, results), **_labels(measure))
 
@@ -290,7 +295,9 @@ def _begun_stage(
     state, following = states[stage.stage - 1], states[stage.stage :]
     its_anchor = anchor if anchor in state.names else None
     results = state.results(state.rounds)
-    alone = _rated(run, results, stage.planned, its_anchor, state.number, measure)
+    alone = _rated(
+        run, results, stage.planned, its_anchor, state.number, measure, bool(stage.budget)
+    )
     merit, advanced = state.merit, following[0].seeds if following else []
     out = merit.keys() - {*advanced, *stage.against}
     rounds = range(1, len(state.rounds) + 1) if state.pairing.by_rounds else ()

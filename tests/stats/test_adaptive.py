@@ -2,6 +2,7 @@
 
 import ast
 import hashlib
+import importlib
 import os
 import random
 import subprocess
@@ -13,6 +14,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from commanding import ROOT
 
 from arena.checking.draws import wrong_draws
 from arena.runs.batches import unplayed
@@ -20,12 +22,14 @@ from arena.runs.seeds import copy_numbers, set_seed
 from tournaments import bradley_terry, exact
 from tournaments.adaptive import AdaptiveRounds
 from tournaments.chooser import Needs, choose_tables
+from tournaments.chosen_ranking import ChosenRanking
 from tournaments.estimate import estimate
 from tournaments.outcomes import Outcome, SideOutcome
 from tournaments.plan import Plan, Stage
 from tournaments.results import Results
 from tournaments.schedule import Schedule
 from tournaments.settling import findings
+from tournaments.standings import standings
 from tournaments.store import RunState, Store
 
 CLOSE = {f"b{n}": 1 + n / 20 for n in range(7)}
@@ -289,3 +293,21 @@ def test_only_an_adaptive_stage_stores_a_budget():
     for damage in ({"matches": None}, {"top": -1}, {"pairing": "swiss"}):
         with pytest.raises(ValueError, match="stage"):
             Plan.from_stored(stored | damage)
+
+
+@pytest.mark.slow
+def test_intervals_allow_for_how_the_tables_were_chosen(monkeypatch):
+    """In a close field the usual intervals miss the leaders' strengths far too often."""
+    monkeypatch.syspath_prepend(ROOT / "benchmarks")
+    benchmark, covers = importlib.import_module("adaptive"), []
+    for number in range(25):
+        field = benchmark.Field(number, 50)
+        results, _ = field.adaptive(4000, 3)
+        both = (ChosenRanking(results).rows, standings(results))
+        assert [row.rating for row in both[0]] == [row.rating for row in both[1]]
+        assert all(row.low <= row.rating <= row.high for row in both[0])
+        covers.append([benchmark.covered(rows, field.truth)[:5] for rows in both])
+    moved, usual = np.mean(covers, axis=(0, 2))
+    assert usual < 0.8 < 0.88 < moved
+    anchored = {row.bot: row for row in ChosenRanking(results, anchor="7").rows}["7"]
+    assert (anchored.low, anchored.rating, anchored.high) == (1500, 1500, 1500)
