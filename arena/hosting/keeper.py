@@ -42,7 +42,7 @@ def keep(line: int, gate: int, fork_into: "ForkInto | None" = None) -> None:
             _run_command(gate, wrapper, wrappers_filter)
         keeper.watch()
     finally:
-        keeper.kill_all()
+        keeper.kill_all()  # in the bot's own process, it has nothing to kill
     if keeper.was_dismissed():
         keeper.report("done")
     else:

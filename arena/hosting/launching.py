@@ -1,6 +1,7 @@
 """The referee's end of a launcher, and which jobs one can start."""
 
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -24,15 +25,22 @@ SERVE = (
     "serve(int(sys.argv[1]), _loaded); del serve; main()"
 )
 
+able: set[Sandbox] = set()
 unable: set[Sandbox] = set()
-"""Where forking has failed, as it does if the system lets no one join a namespace."""
+"""Where forking has never worked, as if the system lets no one join a namespace."""
 _kept: list["Launcher"] | None = None
 
 
 def can_fork(job: Job, sandbox: Sandbox) -> bool:
     """Whether it is a `move(turn)` bot, for the arena's own Python with no flags."""
     is_plain = job.command[:3] == (sys.executable, "-c", LAUNCH)
-    return is_plain and sys.platform == "linux" and sandbox not in unable
+    return is_plain and sys.platform == "linux" and sandbox not in unable and _paths_are_absolute()
+
+
+def _paths_are_absolute() -> bool:
+    """A relative one means a place in each bot's folder, and is read as Python starts."""
+    lists = filter(None, map(os.environ.get, ("PYTHONPATH", "PYTHONHOME", "LD_LIBRARY_PATH")))
+    return all(not path or path.startswith("/") for each in lists for path in each.split(":"))
 
 
 class Launcher:
@@ -73,7 +81,7 @@ class Launcher:
         try:
             self._process.wait(EXIT_SECONDS)
         except subprocess.TimeoutExpired:
-            self._process.kill()
+            os.killpg(self._process.pid, signal.SIGKILL)  # keepers have left its group
             self._process.wait()
         self._output.close()
 

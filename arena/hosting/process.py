@@ -20,12 +20,20 @@ from arena.errors import ArenaError
 from arena.hosting import launching, tree
 from arena.hosting.orders import packed
 from arena.hosting.sandbox import landlock
-from arena.hosting.sandbox.levels import BUBBLEWRAP, Job, Sandbox, inherited_variables, own_python
+from arena.hosting.sandbox.levels import (
+    BUBBLEWRAP,
+    Job,
+    Sandbox,
+    inherited_variables,
+    own_python,
+    with_spare_tasks,
+)
 
 READ_BYTES = 1 << 16  # all that a pipe holds
 MOST_READS = 32  # a terminal gives 4 KiB at a time
 CONFINE_SECONDS = 120
 KEEPER_EXIT_SECONDS = 5
+HOLDING_TASKS = 1  # a sandbox that is forked into has one more process of its own
 SIGNAL_STATUS = 128  # bubblewrap exits with this plus the signal that killed the bot
 DONE = b"done\n"
 EXCESSES = {
@@ -54,8 +62,8 @@ class KeptProcess:
     """For a TCP job, the listening socket, which the caller must take over."""
 
     _resources: contextlib.ExitStack
-    _may_try_again: bool
-    """While it may, what is printed is about the failure to fork, and not the bot's."""
+    _hides_output: bool
+    """What a failed fork prints is not the bot's, which is then started afresh."""
 
     def __init__(
         self, job: Job, sandbox: Sandbox, scratch: Path, on_output: Callable[[bytes], None]
@@ -67,8 +75,10 @@ class KeptProcess:
             try:
                 self._start(wrapper, plan, forked=True)
             except ArenaError:
-                launching.unable.add(sandbox)
+                if sandbox not in launching.able:  # otherwise it is a passing trouble
+                    launching.unable.add(sandbox)
             else:
+                launching.able.add(sandbox)
                 return
         inside = own_python("arena.hosting.sandbox.inside", "become_bot(int(sys.argv[1]))")
         self._start(wrapper and wrapper + inside, plan, forked=False)
@@ -122,7 +132,7 @@ class KeptProcess:
                 self._output_open = False
                 return
             self._last_output = data
-            if not self._may_try_again:
+            if not self._hides_output:
                 self._on_output(data)
 
     def _open_output(self, plan: dict[str, Any]) -> FileIO:
@@ -145,7 +155,8 @@ class KeptProcess:
         self._pid = self._keeper = 0
         self._reports = self._last_output = b""
         self._ending: Ending | None = None
-        self._resources, self._may_try_again = contextlib.ExitStack(), forked
+        self._resources, self._hides_output = contextlib.ExitStack(), forked
+        spare_tasks = HOLDING_TASKS if forked and wrapper else 0
         log_end = self._open_output(plan)
         (self._line, far_line), (self._gate, far_gate) = socket.socketpair(), socket.socketpair()
         for end in (self._output, self._line, self._gate):
@@ -154,10 +165,15 @@ class KeptProcess:
         os.set_blocking(self._output.fileno(), False)
         try:
             with far_line, far_gate, log_end:
+                # Sent ahead, or a stop while a launcher starts would leave a keeper with none.
+                orders = self._orders(wrapper, plan["filter"], spare_tasks)
+                rest = orders[self._line.send(orders, socket.MSG_DONTWAIT) :]
                 ends = [far_line.fileno(), far_gate.fileno(), log_end.fileno()]
                 self._keeper = self._fork_keeper(ends) if forked else self._run_keeper(*ends)
-            self._send_orders(wrapper, plan["filter"], spare_tasks=forked and bool(wrapper))
-            self._await_confinement(plan)
+            with contextlib.suppress(OSError):  # then the gate says nothing either
+                self._line.sendall(rest)
+            self._line.setblocking(False)
+            self._await_confinement(with_spare_tasks(plan, spare_tasks))
         except BaseException:
             self.__exit__()
             raise
@@ -183,12 +199,10 @@ class KeptProcess:
         self._resources.callback(keeper.wait)
         return keeper.pid
 
-    def _send_orders(self, wrapper: list[str], its_filter: bytes | None, spare_tasks: int) -> None:
+    def _orders(self, wrapper: list[str], its_filter: bytes | None, spare_tasks: int) -> bytes:
         limits = self._job.limits
         most = (limits.memory_mb, limits.processes + spare_tasks, limits.scratch_mb)
-        with contextlib.suppress(OSError):  # then the gate says nothing either
-            self._line.sendall(packed((wrapper, its_filter, *most, str(self._scratch))))
-        self._line.setblocking(False)
+        return packed((wrapper, its_filter, *most, str(self._scratch)))
 
     def _dismiss_keeper(self) -> bool:
         """Whether it has ended all that it kept."""
@@ -216,7 +230,7 @@ class KeptProcess:
             self.wait(KEEPER_EXIT_SECONDS)
             why = self._last_output.decode(errors="replace").strip()[-500:]
             raise ArenaError(f"a bot's sandbox could not be set up: {why or 'no reason given'}")
-        self._may_try_again = False
+        self._hides_output = False
         self._gate.setblocking(False)
         self.listener = descriptors[0] if descriptors else None
 
@@ -226,6 +240,8 @@ class KeptProcess:
                 data = self._line.recv(256)
             except BlockingIOError:
                 return
+            except ConnectionResetError:  # it died with its orders unread
+                data = b""
             if not data:
                 self._lose_keeper()
             *lines, self._reports = (self._reports + data).split(b"\n")

@@ -3,6 +3,7 @@
 import json
 import os
 import signal
+import socket
 import sys
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from seating import matches, play_deal, program_of, sandbox_at
 
 import arena
 from arena.hosting import launching
+from arena.hosting.process import KeptProcess
 from arena.hosting.process_seat import ProcessSeat, TableConditions
 from arena.hosting.sandbox import seccomp
 from arena.referee.function_seat import FunctionSeat
@@ -58,7 +60,15 @@ print(json.dumps(found).replace(os.path.dirname(os.environ["HOME"]).rstrip("/") 
 
 @pytest.fixture(autouse=True)
 def no_earlier_failure(monkeypatch):
-    monkeypatch.setattr(launching, "unable", set())
+    """A test that expects no failure to fork would otherwise pass on fresh starts."""
+    monkeypatch.setattr(launching, "able", set())
+    monkeypatch.setattr(launching, "unable", failed := set())
+    yield
+    assert not failed
+
+
+def start_afresh(level):
+    launching.unable = {sandbox_at(level)}
 
 
 def printed(path, level=None):
@@ -71,7 +81,7 @@ def printed(path, level=None):
 def test_it_has_the_surroundings_of_a_bot_that_is_started_afresh(here, level):
     bot = write("bot.py", SURROUNDINGS + FIRST_MOVE)
     forked = json.loads(printed(bot, level))
-    launching.unable.add(sandbox_at(level))
+    start_afresh(level)
     afresh = json.loads(printed(bot, level))
     assert (forked.pop("forked"), afresh.pop("forked")) == (True, False)
     for key, value in afresh.items():
@@ -100,7 +110,7 @@ def test_it_cannot_change_its_interpreter_or_take_over_a_process_that_is_free_of
     here, level, forked
 ):
     if not forked:
-        launching.unable.add(sandbox_at(level))
+        start_afresh(level)
     source = """
 import os
 if os.access("/proc/self/exe", os.W_OK) or not os.statvfs("/proc/self/exe").f_flag & os.ST_RDONLY:
@@ -169,7 +179,7 @@ def test_where_no_namespace_can_be_joined_bots_are_started_afresh(here, monkeypa
     refusing = "from arena.hosting.sandbox import joining; joining.NS_GET_USERNS = 0; serve("
     monkeypatch.setattr(launching, "SERVE", launching.SERVE.replace("serve(", refusing))
     assert printed(write("bot.py", "print('mine')\n" + FIRST_MOVE)) == "mine\n"
-    assert launching.unable == {sandbox}
+    assert launching.unable.pop() == sandbox
 
 
 def test_a_launcher_that_is_killed_costs_no_bot_a_fault_and_is_replaced(here):
@@ -185,7 +195,6 @@ def test_a_launcher_that_is_killed_costs_no_bot_a_fault_and_is_replaced(here):
                 wait_for(lambda launcher=launcher: not is_alive(launcher))
                 assert play_deal([seat, FunctionSeat(lambda turn: 0)]).faults == []
             wait_for(lambda started=started: not any(map(is_alive, started)))
-    assert launching.unable == set()
 
 
 def test_an_unconfined_bot_is_told_bye_and_its_files_are_flushed(here):
@@ -202,3 +211,36 @@ def test_its_orphans_do_not_use_up_its_processes(here, level):
         write("bot.py", source + "    time.sleep(0.01)\n" + FIRST_MOVE), level=level, processes=20
     )
     assert record.faults == []
+
+
+def test_a_relative_pythonpath_is_still_in_the_bots_folder(here, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", "lib")
+    write("bot/lib/helper.py", "print('found')")
+    write("bot/bot.py", "import helper\n" + FIRST_MOVE)
+    write("bot/bot.toml", 'run = "python bot.py"')
+    assert printed("bot") == "found\n"
+
+
+def test_the_process_that_holds_its_sandbox_is_not_taken_from_its_limit(here):
+    source = "import os, resource\nothers = sum(map(str.isdigit, os.listdir('/proc'))) - 1\n"
+    bot = write(
+        "bot.py",
+        source + "print(resource.getrlimit(resource.RLIMIT_NPROC)[0] - others)\n" + FIRST_MOVE,
+    )
+    forked = printed(bot, "userns")
+    start_afresh("userns")
+    assert forked == printed(bot, "userns") == "127\n"
+
+
+def test_a_stop_while_the_launcher_starts_leaves_nothing(here, monkeypatch):
+    def interrupted(launcher, descriptors):
+        socket.send_fds(launcher._control, [b"."], descriptors)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(launching.Launcher, "fork_keeper", interrupted)
+    sandbox_at(None)
+    dismiss, tidied, before = KeptProcess._dismiss_keeper, [], family(None)
+    monkeypatch.setattr(KeptProcess, "_dismiss_keeper", lambda it: tidied.append(dismiss(it)))
+    with pytest.raises(KeyboardInterrupt):
+        matches(write("bot.py"))
+    assert (tidied, family(None)) == ([True], before)

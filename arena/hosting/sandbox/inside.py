@@ -77,7 +77,8 @@ def _confine(plan: "dict[str, Any]", port: int | None) -> None:
 
     try:
         # If the machine runs short, a bot goes before the arena does.
-        os.write(os.open("/proc/self/oom_score_adj", os.O_WRONLY), b"1000")
+        os.write(score := os.open("/proc/self/oom_score_adj", os.O_WRONLY), b"1000")
+        os.close(score)
     except OSError:
         pass
     call("prctl", PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)

@@ -138,6 +138,12 @@ class Sandbox:
         }
 
 
+def with_spare_tasks(plan: dict[str, Any], spare: int) -> dict[str, Any]:
+    """The kernel counts the sandbox's own processes too, unless the bot is another user."""
+    extra = {resource.RLIMIT_NPROC: 0 if plan["user"] else spare}
+    return plan | {"limits": [(kind, most + extra.get(kind, 0)) for kind, most in plan["limits"]]}
+
+
 def inherited_variables() -> dict[str, str]:
     return {name: os.environ[name] for name in INHERITED_VARIABLES if name in os.environ}
 
