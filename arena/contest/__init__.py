@@ -1,0 +1,1 @@
+"""A contest that runs for weeks: its file, folder, entrants, uploads and ladder."""
