@@ -5,8 +5,7 @@ import pickle
 import pkgutil
 import time
 import uuid
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -16,10 +15,11 @@ from typing import Any
 from arena import __version__
 from arena.errors import ArenaError, InputError
 from arena.execution import cluster_tasks
-from arena.execution.task import ATTEMPTS, Attempt, Readiness, T, Task, Work
+from arena.execution.task import Attempt, Ended, Executor, FrozenBot, Opening, Readiness, Work
 from arena.hosting.sandbox.choice import in_words
 from arena.hosting.snapshot import snapshot_of
 from arena.progress import Advance, Reporter
+from arena.settings.limits import Limits
 from arena.spelling import argument
 
 CONNECT_SECONDS = 10
@@ -38,51 +38,71 @@ class _Worker:
     """Each future that is out, with what takes its result."""
     attempts: dict[Any, Attempt] = field(default_factory=dict)
     """Those of the futures that are tasks."""
+    received: set[str] = field(default_factory=set)
+    """The digests of the added bots that it is known to have."""
 
 
-class Cluster:
+class Cluster(Executor):
     """Each task is tied to a worker that has been found fit, so a stranger never gets one."""
 
-    def __init__(self, address: str, work: Work, reporter: Reporter) -> None:
-        self._work, self._reporter = work, reporter
+    def __init__(
+        self, address: str, work: Work, reporter: Reporter, secrets: Sequence[Path] = ()
+    ) -> None:
+        self._work, self._reporter, self._secrets = work, reporter, secrets
+        self._warn = reporter.warn
         self._client = _connect(address)
         self._run = uuid.uuid4().hex
-        self._workers: dict[str, _Worker] = {}
+        self._workers: dict[Hashable, _Worker] = {}
         self._answered: SimpleQueue[tuple[_Worker, Any]] = SimpleQueue()
-        self._waiting: deque[Attempt] = deque()
-        self._done: deque[tuple[Attempt, Any]] = deque()
+        self._ended: list[Ended] = []
+        self._added: dict[str, FrozenBot] = {}
+        self._limits = Limits()
         self._next_survey = 0.0
         self._last_hope = time.monotonic()
 
-    def run(self, tasks: Iterable[Task[T]], advance: Advance) -> Iterator[tuple[int, T]]:
-        attempts = (Attempt(task, position) for position, task in enumerate(tasks))
-        while True:
-            self._hand_out(attempts)  # first, so that no worker waits while results are stored
-            while self._done:
-                attempt, result = self._done.popleft()
-                advance(attempt.task.steps)
-                yield attempt.position, result
-            if not self._waiting and not any(w.attempts for w in self._workers.values()):
-                return
-            if time.monotonic() >= self._next_survey:
-                self._survey()
-            self._take_answer()
+    def add_bots(self, bots: Mapping[str, FrozenBot], limits: Limits) -> None:
+        self._added |= bots
+        self._limits = limits
+
+    def openings(self) -> list[Opening]:
+        """No task is queued at a worker: near the end it would wait while another stood idle."""
+        loads = [
+            (busy / worker.threads, worker.address)
+            for worker in self._workers.values()
+            if worker.ready
+            for busy in range(len(worker.attempts), worker.threads)
+        ]
+        return [Opening(address) for _, address in sorted(loads)]
+
+    def begin(self, opening: Opening, attempt: Attempt) -> None:
+        worker, task = self._workers[opening.place], attempt.task
+        if added := self._added.keys() & task.digests:
+            lacking = {d: _files(self._added[d].folder) for d in added - worker.received}
+            call = _Call(cluster_tasks.perform_once, self._run, task, added, lacking, self._limits)
+        else:
+            call = _Call(cluster_tasks.perform, self._run, task)
+
+        def has_ended(ending: tuple[Any, str | None]) -> None:
+            result, failure = ending
+            # After a failure they are sent again, in case its cache was emptied.
+            worker.received = worker.received - added if failure else worker.received | added
+            self._ended.append(Ended(attempt, result, failure and f"at {worker.name}, {failure}"))
+
+        worker.attempts[self._submit(worker, has_ended, call)] = attempt
+
+    def collect(self, advance: Advance, seconds: float | None = None) -> list[Ended]:
+        if time.monotonic() >= self._next_survey:
+            self._survey()
+        if not self._ended:
+            self._take_answer(SURVEY_SECONDS if seconds is None else seconds)
+        ended, self._ended = self._ended, []
+        for each in ended:
+            if each.failure is None:
+                advance(each.attempt.task.steps)
+        return ended
 
     def close(self) -> None:
         self._client.close()
-
-    def _hand_out(self, attempts: Iterator[Attempt]) -> None:
-        while True:
-            if not self._waiting and (attempt := next(attempts, None)):
-                self._waiting.append(attempt)
-            if not self._waiting or not (worker := self._freest()):
-                return
-            self._send(worker, self._waiting.popleft())
-
-    def _freest(self) -> _Worker | None:
-        """No task is queued at a worker: near the end it would wait while another stood idle."""
-        free = [w for w in self._workers.values() if w.ready and len(w.attempts) < w.threads]
-        return min(free, key=lambda worker: len(worker.attempts) / worker.threads, default=None)
 
     def _submit(self, worker: _Worker, then: Callable[[Any], None], *call: Any) -> Any:
         future = self._client.submit(*call, workers=[worker.address], pure=False)
@@ -90,14 +110,9 @@ class Cluster:
         future.add_done_callback(lambda done: self._answered.put((worker, done)))
         return future
 
-    def _send(self, worker: _Worker, attempt: Attempt) -> None:
-        call = _Call(cluster_tasks.perform, self._run, attempt.task)
-        future = self._submit(worker, lambda result: self._done.append((attempt, result)), call)
-        worker.attempts[future] = attempt
-
-    def _take_answer(self) -> None:
+    def _take_answer(self, seconds: float) -> None:
         try:
-            worker, future = self._answered.get(timeout=SURVEY_SECONDS)
+            worker, future = self._answered.get(timeout=seconds)
         except Empty:
             return
         if future not in worker.calls:
@@ -145,7 +160,8 @@ class Cluster:
         def lacks(digests: list[str]) -> None:
             if not digests:
                 names = {digest: bot.name for digest, bot in bots.items()}
-                call = _Call(cluster_tasks.prepare, self._run, self._work.settings, names)
+                settings = self._work.settings
+                call = _Call(cluster_tasks.prepare, self._run, settings, names, self._secrets)
                 self._submit(worker, is_prepared, call)
                 return
             call = _Call(cluster_tasks.receive_bot, digests[0], _files(bots[digests[0]].folder))
@@ -168,10 +184,7 @@ class Cluster:
             self._reporter.warn(f"{worker.name} is not used: {why}. No bot is blamed.")
         worker.ready, worker.unfit = False, why
         self._client.cancel(list(worker.calls))
-        for task, position, number in worker.attempts.values():
-            if number == ATTEMPTS:
-                raise ArenaError(f"{task} was lost {ATTEMPTS} times: {why}")
-            self._waiting.append(Attempt(task, position, number + 1))
+        self._ended += (Ended(attempt, failure=why) for attempt in worker.attempts.values())
         worker.calls.clear()
         worker.attempts.clear()
 

@@ -2,20 +2,21 @@
 
 import shutil
 import tempfile
-from collections.abc import Mapping, Sequence
-from contextlib import closing
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from arena.cache import cache_folder
 from arena.errors import ArenaError, InputError
 from arena.execution.cores import claim_cores
 from arena.execution.pool import Pool
-from arena.execution.task import Readiness, T, Task
+from arena.execution.task import Attempt, FrozenBot, Readiness, T, Task
 from arena.hosting.program import Program, prepare_programs
 from arena.hosting.sandbox.choice import choose_sandbox
 from arena.hosting.sandbox.levels import NONE, Sandbox
 from arena.hosting.snapshot import Snapshot
 from arena.hosting.toolchains import is_missing_toolchain, with_install_hint
+from arena.settings.limits import Limits
 from arena.settings.settings import Settings
 
 KEPT_RUNS = 8
@@ -46,13 +47,15 @@ def receive_bot(digest: str, files: Files) -> None:
                 raise
 
 
-def prepare(run: str, settings: Settings, names: Mapping[str, str]) -> Readiness | str:
+def prepare(
+    run: str, settings: Settings, names: Mapping[str, str], secrets: Sequence[Path]
+) -> Readiness | str:
     """Choose a sandbox and build the bots, whose `names` are by digest, once for this run.
 
     A text says why this worker must not play: a lack of its own, for which no bot is to blame.
     """
     try:
-        sandbox = choose_sandbox(settings.confinement, [])
+        sandbox = choose_sandbox(settings.confinement, secrets)
         frozen = {digest: cache_folder("bots") / digest for digest in names}
         programs = prepare_programs(frozen, sandbox, settings.limits, _ignore)
     except (InputError, ArenaError) as error:
@@ -67,14 +70,34 @@ def prepare(run: str, settings: Settings, names: Mapping[str, str]) -> Readiness
     return Readiness.of(sandbox, programs)
 
 
-def perform(run: str, task: Task[T]) -> T:
-    """In a referee process of its own, which ends, with its bots, if this worker dies."""
+def perform(run: str, task: Task[T]) -> tuple[T, None]:
+    with _referee(run) as pool:
+        ((_, result),) = pool.run([task], _ignore)
+    return result, None
+
+
+def perform_once(
+    run: str, task: Task[T], added: Collection[str], lacking: Mapping[str, Files], limits: Limits
+) -> tuple[T | None, str | None]:
+    """With bots that were `added` since `prepare`. Gives its result, or why there is none."""
+    for digest in missing_bots(list(lacking)):
+        receive_bot(digest, lacking[digest])
+    with _referee(run) as pool:
+        pool.add_bots({d: FrozenBot(d, cache_folder("bots") / d) for d in added}, limits)
+        pool.begin(pool.openings()[0], Attempt(task, 0))
+        while not (ended := pool.collect(_ignore)):
+            pass
+    return ended[0].result, ended[0].failure
+
+
+@contextmanager
+def _referee(run: str) -> Iterator[Pool]:
+    """A process of its own, which ends, with its bots, if this worker dies."""
     with (
         claim_cores(None, 1, _ignore) as cores,
         closing(Pool(cores, *_prepared[run], _ignore)) as pool,
     ):
-        ((_, result),) = pool.run([task], _ignore)
-    return result
+        yield pool
 
 
 def _not_runnable(program: Program, sandbox: Sandbox) -> str:

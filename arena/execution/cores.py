@@ -6,7 +6,7 @@ import math
 import os
 import socket
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
@@ -61,6 +61,32 @@ def claim_cores(jobs: int | None, most: int, warn: Callable[[str], None]) -> Ite
                 "Bots may lose time on their clocks."
             )
         yield claimed
+
+
+@contextmanager
+def keeping_off(claimed: Sequence[int]) -> Iterator[int | None]:
+    """Keep all threads of this process off the tables' cores. Only Linux can.
+
+    If that leaves it none, it stays on one of them, which this gives.
+    """
+    cores = usable_cores()
+    if sys.platform != "linux" or len(cores) < 2:
+        yield None
+        return
+    spare = set(cores) - set(claimed)
+    _move_threads(spare or claimed[-1:])
+    try:
+        yield None if spare else claimed[-1]
+    finally:
+        _move_threads(cores)
+
+
+def _move_threads(cores: Collection[int]) -> None:
+    """Twice, for a thread that one not yet moved has started meanwhile."""
+    for _ in range(2):
+        for thread in Path("/proc/self/task").iterdir():
+            with suppress(ProcessLookupError):
+                os.sched_setaffinity(int(thread.name), cores)
 
 
 def _claim(name: str, claims: ExitStack) -> bool:

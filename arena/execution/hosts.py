@@ -1,11 +1,11 @@
 """Where tasks run. Opening a host builds the bots there, and gives its executor."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
-from arena.execution.cores import claim_cores, usable_cores
+from arena.execution.cores import claim_cores, keeping_off, usable_cores
 from arena.execution.pool import Pool
 from arena.execution.task import Executor, Readiness, Work
 from arena.hosting.program import prepare_programs
@@ -19,6 +19,8 @@ from arena.settings.settings import Settings
 class ThisMachine:
     sandbox: Sandbox
     jobs: int | None = None
+    serving: bool = False
+    """Whether this process has work of its own meanwhile, which must not cost a bot time."""
 
     @contextmanager
     def open(self, work: Work, reporter: Reporter) -> Iterator[Executor]:
@@ -33,7 +35,8 @@ class ThisMachine:
         work.on_ready(Readiness.of(self.sandbox, programs))
         with (
             claim_cores(self.jobs, work.most_at_once, reporter.warn) as cores,
-            closing(Pool(cores, self.sandbox, programs, reporter.warn)) as pool,
+            keeping_off(cores) if self.serving else nullcontext() as shared,
+            closing(Pool(cores, self.sandbox, programs, reporter.warn, shared)) as pool,
         ):
             yield pool
 
@@ -43,12 +46,14 @@ class Scheduler:
     """A Dask cluster, whose workers each choose their own sandbox."""
 
     address: str
+    secrets: Sequence[Path] = ()
+    """Hidden at the workers too, as one may be on this machine."""
 
     @contextmanager
     def open(self, work: Work, reporter: Reporter) -> Iterator[Executor]:
         from arena.execution.cluster import Cluster
 
-        with closing(Cluster(self.address, work, reporter)) as cluster:
+        with closing(Cluster(self.address, work, reporter, self.secrets)) as cluster:
             yield cluster
 
 
@@ -56,9 +61,13 @@ Host = ThisMachine | Scheduler
 
 
 def choose_host(
-    settings: Settings, secrets: Iterable[Path], jobs: int | None, scheduler: str | None
+    settings: Settings,
+    secrets: Iterable[Path],
+    jobs: int | None,
+    scheduler: str | None,
+    serving: bool = False,
 ) -> Host:
     """`secrets` are the paths that no bot may read."""
     if scheduler:
-        return Scheduler(scheduler)
-    return ThisMachine(choose_sandbox(settings.confinement, secrets), jobs)
+        return Scheduler(scheduler, [path.absolute() for path in secrets] if serving else ())
+    return ThisMachine(choose_sandbox(settings.confinement, secrets), jobs, serving)

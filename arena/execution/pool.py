@@ -1,18 +1,18 @@
-"""Hands tasks to worker processes, and hands out again any that a worker loses."""
+"""Hands tasks to worker processes on this machine."""
 
 import contextlib
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from multiprocessing.connection import Pipe, wait
 from typing import Any
 
-from arena.errors import ArenaError
-from arena.execution.task import ATTEMPTS, Attempt, T, Task
+from arena.execution.task import AfterBuilding, Attempt, Ended, Executor, FrozenBot, Opening, Task
 from arena.hosting.program import Program
 from arena.hosting.sandbox.levels import Sandbox
 from arena.progress import Advance
+from arena.settings.limits import Limits
 
 EXIT_SECONDS = 1.0
 
@@ -29,11 +29,11 @@ class Worker:
                 start_new_session=True,  # Ctrl-C is for the arena, which then ends things in order
             )
 
-    def begin(self, attempt: Attempt, sandbox: Sandbox, programs: Mapping[str, Program]) -> None:
-        self.attempt, self.steps = attempt, 0
-        needed = {digest: programs[digest] for digest in attempt.task.digests}
+    def begin(self, task: Task[object], sandbox: Sandbox, programs: Mapping[str, Program]) -> None:
+        self.steps = 0
+        needed = {digest: programs[digest] for digest in task.digests}
         with contextlib.suppress(ConnectionError):  # its death shows at the next receive
-            self.connection.send((attempt.task, sandbox, needed))
+            self.connection.send((task, sandbox, needed))
 
     def receive(self) -> tuple[Any] | str | None:
         try:
@@ -47,6 +47,9 @@ class Worker:
         self._process.stdin.close()
         self.connection.close()
 
+    def is_alive(self) -> bool:
+        return self._process.poll() is None
+
     def join(self, deadline: float) -> None:
         try:
             self._process.wait(max(0, deadline - time.monotonic()))
@@ -55,8 +58,8 @@ class Worker:
             self._process.wait()
 
 
-class Pool:
-    """The executor on this machine: a worker for each core, kept from one `run` to the next."""
+class Pool(Executor):
+    """The executor on this machine: a worker for each core, kept from one task to the next."""
 
     def __init__(
         self,
@@ -64,53 +67,57 @@ class Pool:
         sandbox: Sandbox,
         programs: Mapping[str, Program],
         warn: Callable[[str], None],
+        shared_core: int | None = None,
     ) -> None:
-        self._cores, self._sandbox, self._programs, self._warn = cores, sandbox, programs, warn
-        self._workers: dict[int, Worker] = {}
-        """By position in `cores`, which names a core twice if jobs must share it."""
-        self._started: list[Worker] = []
+        self._sandbox, self._programs, self._warn = sandbox, programs, warn
+        self._cores = {Opening(n, core == shared_core): core for n, core in enumerate(cores)}
+        """It names a core twice if jobs must share it."""
+        self._workers: dict[Opening, Worker] = {}
+        self._busy: dict[Opening, Attempt] = {}
+        self._dismissed: list[Worker] = []
+        self._added: dict[str, FrozenBot] = {}
+        self._limits = Limits()
 
-    def run(self, tasks: Iterable[Task[T]], advance: Advance) -> Iterator[tuple[int, T]]:
-        attempts = (Attempt(task, position) for position, task in enumerate(tasks))
-        places = zip(range(len(self._cores)), attempts, strict=False)
-        busy = {place: self._begin(place, attempt) for place, attempt in places}
-        while busy:
-            ready = wait([worker.connection for worker in busy.values()])
-            for place, worker in [(p, w) for p, w in busy.items() if w.connection in ready]:
-                message = worker.receive()
-                if message is None:
-                    worker.steps += 1
-                    advance(1)
-                elif isinstance(message, str):
-                    advance(-worker.steps)
-                    busy[place] = self._retry(place, message)
-                else:
-                    position = worker.attempt.position
-                    if following := next(attempts, None):
-                        self._begin(place, following)
-                    else:
-                        del busy[place]
-                    yield position, message[0]
+    def add_bots(self, bots: Mapping[str, FrozenBot], limits: Limits) -> None:
+        self._added |= bots
+        self._limits = limits
+
+    def openings(self) -> list[Opening]:
+        return [opening for opening in self._cores if opening not in self._busy]
+
+    def begin(self, opening: Opening, attempt: Attempt) -> None:
+        task = attempt.task
+        if added := {d: self._added[d].folder for d in task.digests if d in self._added}:
+            task = AfterBuilding(task, added, self._limits)
+        if opening not in self._workers:
+            self._workers[opening] = Worker(self._cores[opening])
+        self._workers[opening].begin(task, self._sandbox, self._programs)
+        self._busy[opening] = attempt
+
+    def collect(self, advance: Advance, seconds: float | None = None) -> list[Ended]:
+        busy, ended = {opening: self._workers[opening] for opening in self._busy}, []
+        ready = wait([worker.connection for worker in busy.values()], seconds)
+        for opening, worker in [(o, w) for o, w in busy.items() if w.connection in ready]:
+            message = worker.receive()
+            if message is None:
+                worker.steps += 1
+                advance(1)
+            elif isinstance(message, str):
+                advance(-worker.steps)
+                self._dismiss(opening)
+                ended.append(Ended(self._busy.pop(opening), failure=message))
+            else:
+                ended.append(Ended(self._busy.pop(opening), message[0]))
+        return ended
 
     def close(self) -> None:
-        for worker in self._started:
-            worker.dismiss()
+        for opening in list(self._workers):
+            self._dismiss(opening)
         deadline = time.monotonic() + EXIT_SECONDS
-        for worker in self._started:
+        for worker in self._dismissed:
             worker.join(deadline)
 
-    def _begin(self, place: int, attempt: Attempt) -> Worker:
-        if place not in self._workers:
-            self._workers[place] = Worker(self._cores[place])
-            self._started.append(self._workers[place])
-        self._workers[place].begin(attempt, self._sandbox, self._programs)
-        return self._workers[place]
-
-    def _retry(self, place: int, why: str) -> Worker:
-        worker = self._workers.pop(place)
+    def _dismiss(self, opening: Opening) -> None:
+        worker = self._workers.pop(opening)
         worker.dismiss()
-        task, position, number = worker.attempt
-        if number == ATTEMPTS:
-            raise ArenaError(f"{task} failed {ATTEMPTS} times: {why}")
-        self._warn(f"{task} is played again: {why.splitlines()[0]}")
-        return self._begin(place, Attempt(task, position, number + 1))
+        self._dismissed = [*filter(Worker.is_alive, self._dismissed), worker]
