@@ -6,6 +6,7 @@ from pathlib import Path
 
 from arena.api import trust
 from arena.classroom.grading.assignment import TOURNAMENT_KEYS, read_assignment
+from arena.contest.rules import read_rules
 from arena.errors import InputError
 from arena.games.catalogue import GAMES
 from arena.options import Given
@@ -51,6 +52,7 @@ def _of_game(game: str, bots: Sequence[str]) -> Request:
 def _in_file(path: Path) -> Request:
     file = TomlFile(path)
     if "rubric" not in (top := file.top()):
+        read_rules(file)  # only a server uses them, but a mistake should show at once
         return request_from_file(path)
     assignment = read_assignment(path)
     request = Request({key: top[key] for key in TOURNAMENT_KEYS if key in top}, base=path.parent)

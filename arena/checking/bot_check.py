@@ -11,7 +11,7 @@ from arena.execution.task import Workplace
 from arena.games.chance import derive
 from arena.games.match import Match
 from arena.hosting.advice import has_advice
-from arena.hosting.process_seat import EXIT_SECONDS, ProcessSeat, TableConditions
+from arena.hosting.process_seat import EXIT_SECONDS, ProcessSeat, TableConditions, Tap
 from arena.hosting.program import Program
 from arena.referee.function_seat import FunctionSeat
 from arena.referee.record import Fault, Record
@@ -80,9 +80,11 @@ class BotCheck:
         return checks
 
 
-def check_bot(program: Program, conditions: TableConditions, games: Sequence[Terms]) -> list[Check]:
+def check_bot(
+    program: Program, conditions: TableConditions, games: Sequence[Terms], tap: Tap | None = None
+) -> list[Check]:
     """The bot takes one seat, against random play. The matches are the same every time."""
-    trial = _Trial(program, conditions)
+    trial = _Trial(program, conditions, tap)
     try:
         for terms in games:
             trial.play(terms)
@@ -102,8 +104,8 @@ def check_bot(program: Program, conditions: TableConditions, games: Sequence[Ter
 
 
 class _Trial:
-    def __init__(self, program: Program, conditions: TableConditions) -> None:
-        self._program, self._conditions = program, conditions
+    def __init__(self, program: Program, conditions: TableConditions, tap: Tap | None) -> None:
+        self._program, self._conditions, self._tap = program, conditions, tap
         self._matches = self._moves = self._slowest_us = 0
         self._games: list[str] = []
         self._unreached: list[str] = []
@@ -121,7 +123,7 @@ class _Trial:
         game, began = terms.game, time.monotonic()
         short = replace(terms, game=type(game)(game.options | {"deals": 1}))
         unseen = _phases(short)
-        with ProcessSeat(self._program, self._conditions) as bot:
+        with ProcessSeat(self._program, self._conditions, self._tap) as bot:
             for number in numbers():
                 patient = (
                     number < MOST_MATCHES and time.monotonic() < began + SECONDS_FOR_RARE_PHASES

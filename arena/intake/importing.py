@@ -96,13 +96,17 @@ def _hash_on_disk(folder: Path) -> str:
         return "unreadable"
 
 
-def _turned_down(entrant: Entrant, error: NotReadyError | OSError) -> Entrant:
-    if isinstance(error, NotReadyError):
-        return replace(entrant, verdict=error.verdict, reason=error.reason)
+def as_not_ready(error: OSError) -> NotReadyError:
+    """It raises the error itself if the machine is to blame."""
     if error.errno in MACHINE_FAILURES:
         raise error
     reason = f"'{Path(error.filename or '').name}': {error.strerror}. Check that file."
-    return replace(entrant, verdict=Verdict.UNREADABLE, reason=reason)
+    return NotReadyError(Verdict.UNREADABLE, reason)
+
+
+def _turned_down(entrant: Entrant, error: NotReadyError | OSError) -> Entrant:
+    trouble = error if isinstance(error, NotReadyError) else as_not_ready(error)
+    return replace(entrant, verdict=trouble.verdict, reason=trouble.reason)
 
 
 class _Intake:
