@@ -4,10 +4,13 @@ PYTHON ?= $(shell for p in python3 python3.14 python3.13 python3.12 python3.11 p
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: demo test test-slow lint bench install
+.PHONY: demo contest test test-slow lint bench install
 
 demo: $(VENV)/has-arena
 	$(BIN)/arena run tournaments/examples/demo.toml
+
+contest: $(VENV)/has-server
+	$(BIN)/arena serve tournaments/examples/ladder.toml --out runs/contest $(ARGS)
 
 test: $(VENV)/has-test
 	$(BIN)/python -m pytest -n 2 --dist loadfile -m "not slow" $(ARGS)

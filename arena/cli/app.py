@@ -16,7 +16,7 @@ from arena.text import printable_lines
 
 COMMANDS = (
     *("run", "play", "table", "export", "games", "new", "check", "ask", "compare", "rate"),
-    *("replay", "report", "verify", "import", "grade"),
+    *("replay", "report", "verify", "import", "grade", "serve", "invite", "submit", "backup"),
 )
 FAILED = 1
 BAD_INPUT = 2
