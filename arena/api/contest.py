@@ -126,13 +126,16 @@ class Contest:
         rules = self._live.rules
         with self._reading() as db:
             versions.may_upload(db, name, 0, rules)
-        if not (data := stream.read(rules.upload_mb * MIB + 1)):
+        data = bytearray()
+        while len(data) <= rules.upload_mb * MIB and (more := stream.read(MIB)):
+            data += more
+        if not data:
             raise InputError(
                 "That file is empty. Send the bot's file, or an archive of its folder."
             )
         with self._writing() as db:
             entrant = versions.may_upload(db, name, len(data), rules)
-            version = versions.add_version(db, entrant.id, plain_filename(filename), data)
+            version = versions.add_version(db, entrant.id, plain_filename(filename), bytes(data))
             number = db.value("SELECT number FROM versions WHERE id = ?", version)
             report = queries.upload_report(db, self._live, name, number)
         self._live.received.set()

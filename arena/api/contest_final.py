@@ -21,6 +21,7 @@ from arena.runs.folder import reading, state_at, writing
 from arena.runs.playing import play_remaining
 from arena.runs.seeds import seed_hash
 from arena.settings.request import Request
+from tournaments import DATABASE
 from tournaments.schedule import Schedule
 
 WATCH_SECONDS = 1.0
@@ -55,10 +56,12 @@ class FinalRun:
             with explained_failures(), suppress(_StoppingError):
                 if live.database.state().published is None:
                     self._play()
-                self._publish_if_changed()
-                self._stalled = False
-                while not live.stopping.wait(WATCH_SECONDS):
-                    self._publish_if_changed()
+                seen = None
+                while not live.stopping.is_set():
+                    if (stamps := self._stamps()) != seen:
+                        self._publish_if_changed()
+                        seen, self._stalled = stamps, False
+                    live.stopping.wait(WATCH_SECONDS)
         except Exception:
             self._stalled = True
             raise
@@ -112,6 +115,14 @@ class FinalRun:
             self._live.report_failure(event.text)
         elif not event.text.startswith("The run has stopped"):  # it is the server that resumes it
             self._live.reporter.say(event.text)
+
+    def _stamps(self) -> list[tuple[int, int]]:
+        """They change when the run does, so that it need not be opened every second."""
+        folder, found = self._live.folder, []
+        for path in (folder.final / DATABASE, folder.final / f"{DATABASE}-wal", folder.site):
+            with suppress(FileNotFoundError):
+                found.append(path.stat())
+        return [(each.st_mtime_ns, each.st_size) for each in found if each.st_size]
 
     def _publish_if_changed(self) -> None:
         """While a dispute is played out, the site stays as it was."""

@@ -5,9 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from arena.api import trust
+from arena.api.catalogue import named_game
 from arena.classroom.grading.assignment import TOURNAMENT_KEYS, read_assignment
 from arena.contest.rules import read_rules
 from arena.errors import InputError
+from arena.games.base import Game
 from arena.games.catalogue import GAMES
 from arena.options import Given
 from arena.settings.request import SECTIONS, Request, request_from_file
@@ -41,6 +43,13 @@ def trial_settings(game: str | None, overrides: Request) -> list[Settings]:
     """For trying a bot out: at that game, or with none named at each of the arena's own."""
     requests = [table_request(name, ()) for name in ([game] if game else GAMES)]
     return [trust.named_settings(request.overridden(overrides), None) for request in requests]
+
+
+def rules_of(game: str) -> type[Game]:
+    """A game's class, by its name or its own file, or from a file that is played at it."""
+    if not game.lower().endswith(".toml"):
+        return named_game(game)
+    return trial_settings(game, Request())[0].source.load()
 
 
 def _of_game(game: str, bots: Sequence[str]) -> Request:

@@ -24,8 +24,11 @@ FIRST_SETS = 2  # the fewest that give an interval
 NEW_UNTIL_MARGIN = 45
 NEW_SETS = 200  # a new version is favoured for as long as so many take the median bot
 LEAST_NEW_SECONDS = 30
+QUICK_NEW_SECONDS = 90  # enough even for one that wins nine matches in ten
+MOST_NEW_SETS = 1000
 SLOWER = 4  # times: an opponent so much slower than the version is avoided
-REMEMBERED_TABLES = 5
+LATEST_OPPONENTS = 4
+SPARE_SECONDS = 15  # how far over the median share an opponent may be
 NEAREST, ANY = 24, 8  # the opponents that the choice is made from
 ROUGH_CLOCK_MS = 500  # a shared core may keep a bot waiting, but for far less than this
 
@@ -42,7 +45,7 @@ class Matchmaker:
         self._favoured = defaultdict[int, float](float)
         """Its seconds as a new version, which are not held against it."""
         self._sets = Counter[int]()
-        self._met = defaultdict[int, deque[int]](lambda: deque(maxlen=REMEMBERED_TABLES * sides))
+        self._met = defaultdict[int, deque[int]](lambda: deque(maxlen=LATEST_OPPONENTS))
         self._newest_turn = cycle((True, False))
 
     def take_roster(self, roster: Roster) -> None:
@@ -95,7 +98,7 @@ class Matchmaker:
             )
 
     def mistrust(self, version: int) -> None:
-        """It ran out of time on a shared core, and gets one of its own from now on."""
+        """It ran out of time on a shared core, so its next hundred tables or so keep off that."""
         self.paces[version] = self.paces[version]._replace(slowest_seconds=NEVER_QUICK)
 
     def _field(self, quick: bool) -> list[int]:
@@ -120,9 +123,10 @@ class Matchmaker:
         return [
             version
             for version in self._players
-            if self._favoured[version] < allowance
-            and (tally := board.tally(version)).sets < 2 * NEW_SETS
+            if (tally := board.tally(version)).sets < MOST_NEW_SETS
             and (tally.margin is None or tally.margin > NEW_UNTIL_MARGIN)
+            and self._favoured[version]
+            < max(allowance, QUICK_NEW_SECONDS * self._is_quick(version))
         ]
 
     def _candidates(self, seated: Sequence[int], field: Sequence[int]) -> list[int]:
@@ -133,9 +137,9 @@ class Matchmaker:
         others = [v for n, v in enumerate(others) if n < needed or self._cost(v) <= affordable]
         others.sort(key=self._used.__getitem__)
         if others:
-            share = self._used[others[len(others) // 2]] + REMEMBERED_TABLES * TABLE_SECONDS
+            share = self._used[others[len(others) // 2]] + SPARE_SECONDS
             others = [v for n, v in enumerate(others) if n < needed or self._used[v] <= share]
-        spare = min(len(others) // 2, len(others) - needed)
+        spare = min(1 + len(others) // 6, len(others) - needed)
         recent = [v for v in dict.fromkeys(reversed(self._met[first])) if v in others][:spare]
         return [version for version in others if version not in recent]
 

@@ -4,6 +4,7 @@ import json
 import tempfile
 import time
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,7 @@ from arena.options import spelled
 from arena.runs.seeds import new_seed, seed_hash
 from arena.settings.settings import Settings
 from arena.spelling import argument
+from tournaments.plan import Plan
 
 MAY_ONLY_RISE = ("memory_mb", "processes", "scratch_mb")
 LADDER_TABLES = ("sets", "records", "seats", "pairs", "tallies", "history")
@@ -91,8 +93,10 @@ def _require_same_final(
         raise InputError(
             f"The final in {folder.path} has begun, so the deadline cannot be put off. Undo that."
         )
-    plan = json.loads(json.dumps(settings.plan.stored()))
-    if any(state.terms.get(key, plan[key]) != plan[key] for key in ("sets", "pairing", "cards")):
+    stages = (Plan.from_stored(state.terms).stages, settings.plan.stages)
+    # A newer arena may have a newer revision of a pairing. The run keeps its own.
+    before, now = ([replace(stage, pairing_revision=0) for stage in each] for each in stages)
+    if before != now or state.terms["cards"] != settings.plan.cards:
         raise InputError(
             "The final has begun, so the file no longer sets its stages. Undo the change, and "
             f"make it in the run: arena run --out {folder.final}"

@@ -19,6 +19,7 @@ from tournaments.results import Flags, Floats
 
 SETS_AT_ONCE = 2000
 WELL_KNOWN = (1.96 * ELO / 50) ** 2  # the information for 50 Elo either way: 185 even matches
+WIDEST_MARGIN = 1000  # a wider interval says nothing, and would flatten a chart
 HISTORY_SECONDS = 5
 HISTORY_SHARE = 0.05  # of a version's age: its points are dense while its rating moves
 ADD_TO_PAIRS = "ON CONFLICT DO UPDATE SET " + ", ".join(
@@ -139,7 +140,7 @@ def _ratings(
     elo: Floats, rated: Flags, tallies: Mapping[int, Tally]
 ) -> Iterator[tuple[int, Rating]]:
     for version, value in zip(np.flatnonzero(rated).tolist(), elo[rated].tolist(), strict=True):
-        if (margin := tallies[version].margin) is None:
+        if (margin := tallies[version].margin) is None or margin > WIDEST_MARGIN:
             yield version, Rating(round(value, 1), None, None)
         else:
             yield version, Rating(*(round(value + way * margin, 1) for way in (0, -1, 1)))

@@ -8,6 +8,7 @@ from pathlib import Path
 from arena.errors import InputError
 from arena.hosting.entries import MOST_BOTS
 from arena.options import Given, Option, read_options
+from arena.settings.request import CLOCK_KEYS, LIMIT_KEYS, OTHER_KEYS, RUN_KEYS
 from arena.text import shorten
 from arena.tomlfile import TomlFile
 
@@ -56,6 +57,7 @@ KEYS = (
 
 def read_rules(file: TomlFile) -> Rules:
     section = file.section("contest")
+    _require_right_places(file)
     plain = {key: given for key, given in section.items() if key != "deadline"}
     if "join_code" in plain and type(plain["join_code"].value) is int:
         plain["join_code"] = Given(str(plain["join_code"].value), plain["join_code"].place)
@@ -71,6 +73,17 @@ def read_rules(file: TomlFile) -> Rules:
         )
     title = " ".join(values.pop("title", "").split()) or _title_from(file.path)
     return Rules(shorten(title, TITLE_CHARACTERS), **values)
+
+
+def _require_right_places(file: TomlFile) -> None:
+    for keys, strays, home in (
+        (file.top(), KEYS, "under [contest]"),
+        (file.section("contest"), (*RUN_KEYS, *OTHER_KEYS), "above the first [section]"),
+        (file.section("contest"), CLOCK_KEYS, "under [clock]"),
+        (file.section("contest"), LIMIT_KEYS, "under [limits]"),
+    ):
+        for key in (option.name for option in strays if option.name in keys):
+            raise InputError(f"{keys[key].place}: {key} is in the wrong place. Move it {home}.")
 
 
 def _title_from(path: Path) -> str:

@@ -50,7 +50,7 @@ class Progress(JsonForm):
 
 @dataclass(frozen=True)
 class Rating(JsonForm):
-    """The interval comes with the second set."""
+    """It has no interval until that is within 1,000 Elo either way."""
 
     rating: float
     low: float | None
