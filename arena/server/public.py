@@ -8,9 +8,8 @@ from markupsafe import Markup
 
 from arena.api.contest import views
 from arena.reports.web.replay_page import MOVES_A_PAGE, set_page
-from arena.reports.web.site.charts import rating_axis
 from arena.server.access import identity
-from arena.server.charts import rating_chart
+from arena.server.charts import axis_for, rating_chart
 from arena.server.forms import number_in
 from arena.server.rendering import assets, fragment, page
 from arena.server.state import contest, shared, visitor
@@ -27,7 +26,7 @@ def standings() -> str:
     leaders = [row.bot for row in ladder.standings[:LINES_IN_CHART]]
 
     def table() -> str:
-        axis = rating_axis([vars(row) for row in ladder.standings])
+        axis = axis_for(ladder.standings, ladder.standings)
         return fragment("ladder", ladder=ladder, axis=axis)
 
     return page(
@@ -96,9 +95,9 @@ def final() -> str:
     return page("final", final=contest.final())
 
 
-@routes.get("/final/site/", defaults={"path": "index.html"})
+@routes.get("/final/site/")
 @routes.get("/final/site/<path:path>")
-def site(path: str) -> Response:
+def site(path: str = "index.html") -> Response:
     if contest.progress().phase != "published":
         abort(404, "The final's results are not published yet.")
     if any(part.startswith(".") for part in path.split("/")):

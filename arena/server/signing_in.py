@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from arena.api.contest import WrongCodeError
 from arena.api.links import key_in
 from arena.errors import InputError
-from arena.server.access import sign_in, sign_out
+from arena.server.access import identity, sign_in, sign_out
 from arena.server.rendering import page
 from arena.server.state import contest, shared, visitor
 
@@ -20,7 +20,11 @@ def enter_form() -> str:
 
 @routes.post("/enter")
 def enter() -> ResponseReturnValue:
-    caller = sign_in(key_in(request.form.get("key", "")))
+    key = key_in(request.form.get("key", ""))
+    owner, present = contest.who(key), identity().entrant
+    if present and owner and owner.name not in (None, present) and "switch" not in request.form:
+        return page("switch", name=owner.name, key=key)  # or a rival's link would win one's uploads
+    caller = sign_in(key)
     return redirect(url_for("organiser.desk" if caller.is_organiser else "entrant.home"), 303)
 
 

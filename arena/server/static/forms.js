@@ -4,7 +4,7 @@
 function enterByLink() {
   const form = byId("enter");
   const key = location.hash.slice(1);
-  if (!form || !key) return;
+  if (!form || !key || byId(key) || location.href.split("#")[0] !== form.action) return;
   history.replaceState(null, "", location.pathname);
   form.elements.key.value = key;
   form.submit();
