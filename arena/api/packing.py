@@ -48,14 +48,16 @@ def packed(bot: Path) -> Packed:
 
 
 def together(contents: Mapping[str, bytes], name: str) -> Packed:
-    return Packed(name, _zipped({inner: File(data) for inner, data in contents.items()}))
+    """Not compressed, as a server does this for anyone with a key."""
+    files = {inner: File(data) for inner, data in contents.items()}
+    return Packed(name, _zipped(files, zipfile.ZIP_STORED))
 
 
-def _zipped(files: Files) -> bytes:
+def _zipped(files: Files, method: int = zipfile.ZIP_DEFLATED) -> bytes:
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w") as archive:
         for name, file in sorted(files.items()):
             member = zipfile.ZipInfo(name)
             member.external_attr = (0o100755 if file.executable else 0o100644) << 16
-            archive.writestr(member, file.data, zipfile.ZIP_DEFLATED)
+            archive.writestr(member, file.data, method)
     return data.getvalue()

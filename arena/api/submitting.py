@@ -63,7 +63,11 @@ def submit(bot: Path, to: str, key: str | None, reporter: Reporter) -> Verdict:
                 f"{bot} is {len(data) / MIB:,.1f} MiB as sent, and this contest takes at most "
                 f"{most // MIB} MiB. Hand in only what the bot needs."
             )
-        report = server.ask(f"submissions?{urlencode({'filename': name}, errors='replace')}", data)
+        query = urlencode({"filename": name}, errors="replace")
+        try:
+            report = server.ask(f"submissions?{query}", data)
+        except UnreachableError as error:
+            raise ArenaError(f"{error} Send it again, unless {server.url}/me lists it.") from None
         number = int(report["number"])
         ahead = f", behind {count(report['ahead'], 'other')}" if report["ahead"] else ""
         reporter.say(

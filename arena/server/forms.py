@@ -10,6 +10,8 @@ from werkzeug.exceptions import BadRequest
 
 from arena.api.packing import together
 
+MOST_NAME_CHARACTERS = 255
+
 
 def number_in(values: Mapping[str, str], name: str) -> int | None:
     if not (text := values.get(name, "").strip()):
@@ -33,6 +35,8 @@ def uploaded() -> tuple[str, IO[bytes]]:
         raise BadRequest("There is no file in this form. Choose one, and send it again.")
     if len(files) == 1:
         return files[0][0], files[0][1].stream
+    if any(len(name) > MOST_NAME_CHARACTERS for name, _ in files):
+        raise BadRequest(f"A file's name is at most {MOST_NAME_CHARACTERS} characters.")
     if len(contents := {name: file.read() for name, file in files}) < len(files):
         raise BadRequest("Two of these files have the same name. Upload an archive instead.")
     name, data = together(contents, "files.zip")

@@ -15,7 +15,7 @@ from arena.server.rendering import assets, fragment, page
 from arena.server.state import contest, shared, visitor
 
 LINES_IN_CHART = 8
-SETS_A_PAGE = 50
+SETS_A_PAGE = 25
 
 routes = Blueprint("public", __name__)
 

@@ -2,7 +2,7 @@
 
 import time
 from datetime import UTC, datetime
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +17,7 @@ from arena.reports.progress import duration
 from arena.reports.web.pages import SITE, VIEWER, Bundle, environment
 from arena.server.access import identity
 from arena.server.state import contest, public_url
+from arena.text import printable
 
 HERE = Path(__file__).parent
 MIB = 2**20
@@ -51,14 +52,31 @@ def page(template: str, **values: Any) -> str:
     )
 
 
+def compile_templates() -> None:
+    """Or the first readers would each wait for it, all at once."""
+    for path in (HERE / "templates" / "contest").glob("*.html"):
+        _templates().get_template(f"contest/{path.name}")
+
+
 @cache
 def _templates() -> Environment:
     templates = environment(HERE / "templates")
-    templates.globals.update(url_for=url_for, private_link=private_link)
+    templates.globals.update(url_for=url_for, bot_link=_bot_link, private_link=private_link)
     templates.filters.update(
         iso=_iso, moment=_moment, size=_size, prose=_prose, spelled=spelled, duration=duration
     )
     return templates
+
+
+def _bot_link(name: str) -> Markup:
+    return _link_below(request.script_root, name)
+
+
+@lru_cache(maxsize=4096)
+def _link_below(script_root: str, name: str) -> Markup:
+    """Made afresh, these links would be a quarter of the cost of the standings."""
+    address = url_for("public.bot", name=name)
+    return Markup('<a href="{}"><bdi>{}</bdi></a>').format(address, printable(name))
 
 
 def _iso(at: float) -> str:

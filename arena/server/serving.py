@@ -16,6 +16,7 @@ from arena.errors import ArenaError, InputError
 from arena.progress import Reporter
 from arena.server.app import create_app
 from arena.server.listening import bound_socket, local_address, web_server
+from arena.server.rendering import compile_templates
 from arena.spelling import argument, call
 
 WATCH_SECONDS = 0.5
@@ -47,6 +48,7 @@ def serve(
         show(f"The contest:   {url}/" + f" (listening at {local})" * (url != local))
         show(f"The organiser: {_organisers_way_in(contest, url, out)}")
         reporter.say("Ctrl-C stops it, and the same command goes on.")
+        threading.Thread(target=compile_templates, daemon=True).start()
         stopped = threading.Event()
         threading.Thread(target=_watch, args=(contest, stopped), daemon=True).start()
         try:

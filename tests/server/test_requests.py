@@ -8,7 +8,7 @@ import zipfile
 from http.client import HTTPResponse
 
 import pytest
-from commanding import FIRST_MOVE, arena, write
+from commanding import FIRST_MOVE, arena, wait_for, write
 from serving import Server, contest_file
 
 pytestmark = pytest.mark.slow
@@ -115,6 +115,21 @@ def test_a_rivals_link_does_not_take_over_a_browser_unasked(server, key):
     assert "Set-Cookie" not in asked.headers
     switched = server.ask("POST", "/enter", form=form | {"switch": "yes"}, headers=cookie)
     assert "Set-Cookie" in switched.headers
+
+
+def test_only_the_disqualified_see_why_and_they_cannot_upload(server):
+    key = server.invite("cheat")["cheat"]
+    server.enter(key, FIRST_MOVE)
+    assert "cheat" in server.get("/").text
+    server.organise("disqualify", name="cheat", reason="<b>copied</b>")
+    wait_for(lambda: "cheat" not in server.get("/").text)
+    assert "&lt;b&gt;copied" in server.get("/me", key).text
+    public = server.get("/bot?name=cheat").text
+    assert ("Disqualified" in public, "copied" in public) == (True, False)
+    assert server.upload(key, FIRST_MOVE).status == 409
+    assert "Reinstate" in server.get("/organiser/entrant?name=cheat", server.organiser_key).text
+    server.organise("reinstate", name="cheat")
+    wait_for(lambda: "cheat" in server.standings())
 
 
 def test_submit_prints_the_checklist_and_says_whether_the_bot_plays(submit, here):
