@@ -10,6 +10,7 @@ A ladder's past is made up, and stored through the engine's own functions. Its b
 """
 
 import argparse
+import gc
 import http.client
 import json
 import random
@@ -189,13 +190,14 @@ def pages(home: Path, matches: int, seconds: float) -> None:
     report("With its workers and bots", f"{max(whole):.0f} MB", "under 500 MB", max(whole) < 500)
 
 
-def rush(home: Path, uploads: int) -> None:
-    """Two house bots use 60% of a 500 ms clock with no bank. Each reader asks once a second."""
-    (home / "thinker.py").write_text(THINKER.format(seconds=0.3))
+def rush(home: Path, uploads: int, share: float) -> None:
+    """Two house bots use that share of a 500 ms clock with no bank. Readers ask once a second."""
+    (home / "thinker.py").write_text(THINKER.format(seconds=share / 2))
     write_file(home, ["a=thinker.py", "b=thinker.py", "random", "greedy"], 500, 0)
     with serving(home) as server:
         invited = invite(home / "cup", [f"p{n}" for n in range(uploads)]).entrants
-        wait_until(lambda: len(server.json("/api/standings")["standings"]) == 4)
+        # On a busy machine those two fail their checks, as the server then says.
+        wait_until(lambda: len(server.json("/api/standings")["standings"]) == 4, seconds=90)
         over, times, began = threading.Event(), list[float](), time.time()
 
         def read() -> None:
@@ -245,12 +247,14 @@ def main() -> None:
     parser.add_argument("--matches", type=int, default=1_000_000, help="stored, for pages")
     parser.add_argument("--seconds", type=float, default=60, help="of reading, for pages")
     parser.add_argument("--uploads", type=int, default=200, help="for rush")
+    parser.add_argument("--share", type=float, default=0.6, help="of a bot's clock, for rush")
     given = parser.parse_args()
+    gc.disable()  # it slows the making of a past, and would pause the readers
     rows: dict[str, Callable[[Path], None]] = {
         "first": lambda home: newcomer(home, to_interval=False),
         "interval": lambda home: newcomer(home, to_interval=True),
         "pages": lambda home: pages(home, given.matches, given.seconds),
-        "rush": lambda home: rush(home, given.uploads),
+        "rush": lambda home: rush(home, given.uploads, given.share),
     }
     if unknown := set(given.rows) - rows.keys():
         parser.error(f"there is no row {min(unknown)}")

@@ -19,7 +19,7 @@ from arena.intake.reader import Reader
 from arena.progress import Notice, Progress, Reporter
 
 RATING_SECONDS = 0.5
-RATING_SHARE = 0.2  # of the time, at most
+RATING_SHARE = 0.1  # of the time, at most
 REMOVAL_SECONDS = 10
 STOP_SECONDS = 5
 KNOWN_FAILURES = (ArenaError, InputError, OSError)

@@ -8,6 +8,7 @@ from itertools import count
 
 from arena.contest import versions
 from arena.contest.challenges import OpenChallenge, open_challenges
+from arena.contest.entrants import find_entrant
 from arena.contest.live import Activity, Live
 from arena.contest.matchmaker import Matchmaker
 from arena.contest.pacing import Backoff, LaneTimes, OwnLoad
@@ -23,6 +24,7 @@ from arena.referee.seat import FaultKind
 from tournaments.outcomes import Outcome
 
 POLL_SECONDS = 0.1
+FAILURE_SECONDS = 10  # what a lost task counts as
 NOTABLE_FAULTS = 10  # a version's first faults outlast ordinary sets
 
 
@@ -162,9 +164,7 @@ class Ladder:
             failure = _failed_build(ended.result)
         self._places.note(job.opening.place, failed=failure is not None)
         if failure is not None:
-            then = "Nothing of it counts" if isinstance(work, Table) else "It will be tried again"
-            self._live.report_failure(f"A worker lost {job}. {then}. The cause: {failure}")
-            self._void(work) if isinstance(work, Table) else self._retries.note(work.id, True)
+            self._take_failure(job, failure)
         elif isinstance(work, Table):
             work.seconds += seconds
             self._take_rotation(work, ended.result, job.opening.shared)
@@ -172,12 +172,28 @@ class Ladder:
             self._check_seconds[work.entrant] += seconds
             self._take_trial(work, ended.result)
 
+    def _take_failure(self, job: Job, why: str) -> None:
+        """Other work goes next, or one bot that no worker can play would stop them all."""
+        self._times.add(job.lane, FAILURE_SECONDS)
+        if isinstance(job.work, Table):
+            self._matchmaker.put_back(job.work, FAILURE_SECONDS)
+            self._void(job.work)
+            then = "Nothing of it counts"
+        else:
+            self._retries.note(job.work.id, failed=True)
+            then = "It will be tried again"
+        self._live.report_failure(f"A worker lost {job}. {then}. The cause: {why}")
+
     def _take_trial(self, upload: Waiting, trial: Trial | None) -> None:
         if trial is None:
             self._needs_own_core.add(upload.id)
             return
         with self._live.changing() as db:
             versions.store_trial(db, upload, trial, self._live.rules)
+            is_house = find_entrant(db, upload.name).house
+        if is_house and (failed := [check for check in trial.checks if check.passed is False]):
+            cause = " ".join(failed[0].detail.split())
+            self._live.report_failure(f"The house bot {upload.name} failed its check. {cause}")
         self._take_news()
 
     def _take_rotation(self, table: Table, outcomes: list[Outcome], on_shared_core: bool) -> None:

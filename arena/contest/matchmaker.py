@@ -97,6 +97,10 @@ class Matchmaker:
                 slowest_seconds=max(used.slowest_seconds, before.slowest_seconds * 0.8),
             )
 
+    def put_back(self, table: Table, seconds: float) -> None:
+        """The version for which a lost table was played waits for its next turn."""
+        self._charge(table, [seconds] + [0] * (self._sides - 1))
+
     def mistrust(self, version: int) -> None:
         """It ran out of time on a shared core, so its next hundred tables or so keep off that."""
         self.paces[version] = self.paces[version]._replace(slowest_seconds=NEVER_QUICK)

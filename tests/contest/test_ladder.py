@@ -236,3 +236,26 @@ def test_on_a_cluster_uploads_are_sent_built_and_played(here):
         until(contest, lambda: contest.progress().phase == "published")
         assert contest.overview().failures == []
     assert [row.faults for row in arena.open_run("cup/final").standings] == [{}, {}]
+
+
+def test_the_organiser_is_told_of_a_house_bot_that_fails(here):
+    write("house/bot.toml", 'build = "false"\nrun = "./bot"')
+    contest_file(bots=["house"])
+    said = []
+    with running(progress=said.append) as contest:
+        until(contest, lambda: any("house bot house failed" in str(each) for each in said))
+        assert "has 0 bots" in until(contest, lambda: contest.overview().idle)
+
+
+@pytest.mark.slow
+def test_a_version_that_no_worker_can_play_does_not_stop_the_others(here):
+    contest_file("table_sets = 1", bots=["a=random", "b=random"])
+    with running(jobs=1) as contest:
+        contest.pause()
+        contest.invite(["ann"])
+        verdict(contest, "ann", send(contest, "ann", filename="lost.py"))
+        shutil.rmtree(next(Path("cup/bots").glob("*/lost.py")).parent)
+        contest.resume()
+        until(contest, lambda: any("ann v1" in each.text for each in contest.overview().failures))
+        until(contest, lambda: sets_played(contest, "a") >= 2)
+        assert (rows(contest)["ann"].matches, rows(contest)["a"].faults) == (0, {})
