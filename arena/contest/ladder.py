@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass
 from itertools import count
+from random import Random
 
 from arena.contest import versions
 from arena.contest.challenges import OpenChallenge, open_challenges
@@ -48,7 +49,7 @@ class Job:
 class Ladder:
     def __init__(self, live: Live, executor: Executor) -> None:
         self._live, self._executor, settings = live, executor, live.settings
-        self._matchmaker = Matchmaker(live.sides, live.rules.table_sets, settings.clock)
+        self._matchmaker = Matchmaker(live.sides, live.rules.table_sets, settings.clock, Random())
         self._jobs: dict[int, Job] = {}
         self._tickets = count()
         self._tables: list[Table] = []

@@ -1,9 +1,9 @@
 """Who plays next. Time decides whose turn it is, and the adaptive choice whom they meet."""
 
-import random
 from collections import Counter, defaultdict, deque
 from collections.abc import Sequence
 from itertools import cycle
+from random import Random
 from statistics import median_low
 
 import numpy as np
@@ -36,8 +36,9 @@ ROUGH_CLOCK_MS = 500  # a shared core may keep a bot waiting, but for far less t
 class Matchmaker:
     """`quick` asks for a table that is soon over, of bots that use little of their clocks."""
 
-    def __init__(self, sides: int, most_sets: int, clock: Clock) -> None:
+    def __init__(self, sides: int, most_sets: int, clock: Clock, random: Random) -> None:
         self._sides, self._most_sets, self._clock = sides, most_sets, clock
+        self._random = random
         self._players: dict[int, Player] = {}
         self.paces: dict[int, Pace] = {}
         self._used: dict[int, float] = {}
@@ -78,7 +79,7 @@ class Matchmaker:
         seated, field = [challenge.version, challenge.rival], self._field(quick)
         if not set(seated) <= set(field) or len(field) < self._sides:
             return None
-        seated += random.sample(self._candidates(seated, field), self._sides - len(seated))
+        seated += self._random.sample(self._candidates(seated, field), self._sides - len(seated))
         table = self._table(Lane.CHALLENGES, seated, challenge.sets_left)
         table.challenge = challenge.id
         return table
@@ -149,7 +150,7 @@ class Matchmaker:
 
     def _opponents(self, first: int, candidates: list[int], board: Board) -> list[int]:
         """The choice takes the cube of the field's size, so it is made from a short list."""
-        random.shuffle(candidates)
+        self._random.shuffle(candidates)
         rated = [version for version in candidates if version in board.positions]
         if first not in board.positions or len(rated) < self._sides - 1:
             # Too new for the board. Its first opponents are those that are best known.

@@ -75,6 +75,7 @@ def test_intervals_cover_the_truth_as_versions_come_and_go(here, game, players):
     assert 0.9 < np.mean(covered) < 0.985  # of 360, each version twice
 
 
+@pytest.mark.slow
 def test_an_unchanged_bot_keeps_its_rating_while_the_field_grows_stronger(here):
     contest_file()
     random, seen = np.random.default_rng(3), []

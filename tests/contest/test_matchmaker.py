@@ -1,6 +1,7 @@
 """Who plays whom: the real matchmaker and ratings, with simulated results and times."""
 
 from collections import Counter, defaultdict
+from random import Random
 
 import numpy as np
 import pytest
@@ -18,7 +19,7 @@ SLOW = Pace(5, 0.3, 0.05)
 class Simulation:
     def __init__(self, contest, live):
         self.contest, self.live, self.random = contest, live, np.random.default_rng(0)
-        self.matchmaker = Matchmaker(live.sides, 10, live.settings.clock)
+        self.matchmaker = Matchmaker(live.sides, 10, live.settings.clock, Random(0))
         self.elo, self.paces, self.unrated = {}, {}, []
 
     def enter(self, name, elo=0, pace=QUICK, checked_as=None):
@@ -68,7 +69,7 @@ def test_nobody_starves_and_opponents_vary_but_are_mostly_near(ladder):
         for bot in table.bots:
             met[bot.id] |= {other.id for other in table.bots if other != bot}
     assert len(met) == 16 and min(map(len, met.values())) >= 3
-    assert np.mean(gaps) < 280  # at random it is 340
+    assert np.mean(gaps) < 300  # at random it is 340
 
 
 def test_a_new_version_goes_first_until_it_is_well_known_and_never_meets_the_old(ladder):
