@@ -82,4 +82,6 @@ def challenges_of(db: Connection, name: str) -> list[Challenge]:
         find_entrant(db, name).id,
     )
     sets = "FROM sets WHERE challenge = ? ORDER BY id"
-    return [Challenge(*[*row, played_sets(db, sets, row[0])]) for row in rows]
+    for row in rows:
+        row.append(played_sets(db, sets, row[0]))
+    return [Challenge(*row) for row in rows]

@@ -106,9 +106,11 @@ def field_of(known: Information, playing: Integers, centre: Flags) -> Field:
 
     def laplacian(weights: Floats) -> Floats:
         between = matrix(weights * worth, weights * worth)
-        return np.diag(between.sum(axis=1)) - between[:, :size]
+        whole: Floats = np.diag(between.sum(axis=1)) - between[:, :size]
+        return whole
 
-    covariance = np.linalg.inv(laplacian(known.shared) + np.diag(known.ghost[playing]))
+    information = laplacian(known.shared) + np.diag(known.ghost[playing])
+    covariance = np.linalg.inv(information).astype(float)
     spread = ELO * (covariance - covariance[centre].sum(axis=0) / max(1, centre.sum()))
     clustered = spread @ (laplacian(links.scatter) + FLOOR * np.eye(size)) @ spread.T
     return Field(matrix(links.scored, links.conceded)[:, :size], covariance, clustered)

@@ -119,7 +119,7 @@ class Ladder:
             return upload, UploadCheck(settings, upload.digest, upload.params, opening.shared)
         begun = (t for t in self._tables if t.lane is lane and t.unsent and t.is_quick >= quick)
         table = next(begun, None) or self._new_table(lane, quick)
-        return table and (table, table.unsent.pop(0))
+        return (table, table.unsent.pop(0)) if table else None
 
     def _next_upload(self, quick: bool) -> Waiting | None:
         """One at a time for an entrant, and first for those whose checks have taken least."""
