@@ -6,8 +6,7 @@ from typing import Unpack
 
 from arena.api import trust
 from arena.api.arguments import Arguments, MatchArguments
-from arena.api.catalogue import named_game
-from arena.api.terms import trial_settings
+from arena.api.terms import rules_of, trial_settings
 from arena.checking.bot_check import check_bot
 from arena.checking.checklist import Check, Checklist
 from arena.checking.game_check import check_game
@@ -33,7 +32,7 @@ def check(bot: str | None, game: str | None, **arguments: Unpack[MatchArguments]
             raise InputError("Name a bot to check, or a game: arena check --game mygame.py")
         if given.request().params:
             raise InputError("Parameters are for a bot. Name one, or leave out --param.")
-        return Checklist(game, check_game(named_game(game)))
+        return Checklist(game, check_game(rules_of(game)))
 
 
 def _check_bot(bot: str, game: str | None, request: Request, reporter: Reporter) -> list[Check]:

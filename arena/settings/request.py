@@ -43,11 +43,11 @@ LIMIT_KEYS = (
     Option("build_s", Limits.build_s, "time for a build", low=1, high=86_400),
 )
 SECTIONS = ("options", "clock", "limits")
+APART = (*SECTIONS, "stages", "params", "contest")
 CONFINEMENT_KEYS = ("sandbox", "python", "mounts")
 # These are read by hand. They are listed so that a misspelling finds them.
 OTHER_KEYS = tuple(
-    Option(name, None, "")
-    for name in ("game", "bots", "seed", "mounts", "against", "stages", "params", *SECTIONS)
+    Option(name, None, "") for name in ("game", "bots", "seed", "mounts", "against", *APART)
 )
 
 
@@ -84,8 +84,7 @@ class Request:
 
 def request_from_file(path: Path) -> Request:
     file = TomlFile(path)
-    apart = (*SECTIONS, "stages", "params")
-    top = {key: given for key, given in file.top().items() if key not in apart}
+    top = {key: given for key, given in file.top().items() if key not in APART}
     request = Request(top, base=path.parent, stages=file.sections("stages"))
     if len(request.stages) > MOST_STAGES:
         raise InputError(f"{path}: a tournament has at most {MOST_STAGES} stages. Remove some.")
