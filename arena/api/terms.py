@@ -5,8 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from arena.api import trust
+from arena.api.catalogue import named_game
 from arena.classroom.grading.assignment import TOURNAMENT_KEYS, read_assignment
+from arena.contest.rules import read_rules
 from arena.errors import InputError
+from arena.games.base import Game
 from arena.games.catalogue import GAMES
 from arena.options import Given
 from arena.settings.request import SECTIONS, Request, request_from_file
@@ -42,6 +45,13 @@ def trial_settings(game: str | None, overrides: Request) -> list[Settings]:
     return [trust.named_settings(request.overridden(overrides), None) for request in requests]
 
 
+def rules_of(game: str) -> type[Game]:
+    """A game's class, by its name or its own file, or from a file that is played at it."""
+    if not game.lower().endswith(".toml"):
+        return named_game(game)
+    return trial_settings(game, Request())[0].source.load()
+
+
 def _of_game(game: str, bots: Sequence[str]) -> Request:
     request = Request({"game": Given(game, "", True)}, bots=_specs(bots))
     request.find_game().load()  # before the bots, or a forgotten game would pass for a missing bot
@@ -51,6 +61,7 @@ def _of_game(game: str, bots: Sequence[str]) -> Request:
 def _in_file(path: Path) -> Request:
     file = TomlFile(path)
     if "rubric" not in (top := file.top()):
+        read_rules(file)  # only a server uses them, but a mistake should show at once
         return request_from_file(path)
     assignment = read_assignment(path)
     request = Request({key: top[key] for key in TOURNAMENT_KEYS if key in top}, base=path.parent)

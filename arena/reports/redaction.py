@@ -54,8 +54,8 @@ def without_paths(record: Record) -> Record:
     return replace(record, faults=faults)
 
 
-def seen_by(record: Record, bot: str, pseudonyms: Mapping[str, str] | None = None) -> Record:
-    """For this bot's author: all that it wrote, nothing that another did, and no seed."""
+def seen_by(record: Record, bot: str | None, pseudonyms: Mapping[str, str] | None = None) -> Record:
+    """For this bot's author, or for anyone: all that it wrote, nothing of another's, no seed."""
     names = {name: pseudonyms[name] if pseudonyms else name for name in record.bots}
     others = {name: shown for name, shown in names.items() if name != bot}
     return replace(without_paths(disguised(record, others)), bots=[*names.values()], seed=b"")
