@@ -5,7 +5,7 @@ from math import comb
 
 from tournaments.outcomes import MatchKey
 from tournaments.schedule import Schedule
-from tournaments.store import ACTIVE, KEY, Store
+from tournaments.store import ACTIVE, KEY, RATED, Store
 
 
 def level(store: Store) -> None:
@@ -16,7 +16,7 @@ def level(store: Store) -> None:
     schedule, (stage, _) = Schedule(store), max(store.tables_by_round(), default=(1, 1))
     if schedule.pairings[stage - 1].by_rounds:  # results and the lot order its tables
         return
-    in_play = f"table_id IN (SELECT id FROM tables WHERE active AND stage = {stage})"
+    in_play = f"table_id IN (SELECT id FROM tables WHERE {RATED} AND stage = {stage})"
     done = store.select(
         f"SELECT set_number FROM matches WHERE {in_play} GROUP BY set_number HAVING count(*) = :n",
         {"n": store.tables_by_round().get((stage, 1), 0) * schedule.size},

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from tournaments.outcomes import MatchKey
-from tournaments.store import ACTIVE, KEY, Store
+from tournaments.store import ACTIVE, KEY, RATED, Store
 
 ANY_FAULT, NO_FAULT = "any", "none"
 FAULTS_OF_MATCH = f"FROM faults WHERE ({KEY}) = (own.table_id, own.set_number, own.rotation)"
@@ -66,7 +66,7 @@ def rotations(store: Store, key: MatchKey) -> list[MatchKey]:
 
 def tables_still_dealing(store: Store) -> list[int]:
     """Those whose cards, even of a complete set, another table may have yet to play."""
-    if not store.plan().has_common_cards or store.state().digest or store.state().paused_after:
+    if not store.plan().has_common_cards or store.state().is_at_rest:
         return []
     stage, _ = max(store.tables_by_round(), default=(1, 1))
     return [table.id for table in store.tables(stage=stage)]
@@ -78,7 +78,7 @@ def first_faults_in_spent_sets(store: Store) -> dict[tuple[int, str], MatchKey]:
         f"""
         SELECT bot_id, kind, {KEY}, min((table_id * 1000000000 + set_number) * 100 + rotation)
         FROM faults AS own JOIN tables ON tables.id = table_id
-        WHERE active AND table_id NOT IN (SELECT value FROM json_each(:dealing))
+        WHERE {RATED} AND table_id NOT IN (SELECT value FROM json_each(:dealing))
         AND json_array_length(bots) = (
             SELECT count(*) FROM matches WHERE table_id = own.table_id
                 AND set_number = own.set_number

@@ -56,6 +56,11 @@ class RunState:
     paused_after: int | None = None
     """The stage after which it waits for complaints."""
 
+    @property
+    def is_at_rest(self) -> bool:
+        """Finished or paused, so that all that has been drawn is played."""
+        return self.digest is not None or self.paused_after is not None
+
 
 @dataclass(frozen=True, order=True)
 class Bot:

@@ -67,7 +67,7 @@ def publish(
 
 def _pseudonyms(store: Store, replays: bool, reporter: Reporter) -> Pseudonyms:
     naming = Pseudonyms(store)
-    if store.state().digest is None:
+    if not store.state().is_at_rest:
         level(store)
         reporter.say("The run is unfinished, so only sets that every table has played may count.")
     if naming.hides_tables:

@@ -97,7 +97,7 @@ def _play_offs(store: Store, states: Sequence[StageState]) -> Iterator[PlayOff]:
         if score and score.complete:
             status = "decided" if len(set(points.values())) > 1 else "level"
         else:
-            settled_up_to = len(states) - (run_state.digest is None and not run_state.paused_after)
+            settled_up_to = len(states) - (not run_state.is_at_rest)
             status = "lapsed" if not score and ruling.stage <= settled_up_to else "unfinished"
         bots = sorted(points, key=lambda bot: -points[bot])
         seated = {bot for table in own.tables.get(number, ()) for bot in table} if own else set()
