@@ -11,6 +11,7 @@ from functools import cached_property
 from itertools import combinations, groupby, permutations
 from typing import TYPE_CHECKING, NamedTuple
 
+from tournaments.game_points import forfeit_shares
 from tournaments.pairings import Tables
 from tournaments.points_ranking import ranking_by
 from tournaments.round_robin import round_robin
@@ -172,8 +173,12 @@ class PlayOffs:
         return {bot: exits[bot] for bot in state.pairing.merit(state)}
 
     def _separated(self, bots: Sequence[str], before: float) -> str | None:
-        ranking = ranking_by(self._state.measure, self._state.results(self._state.rounds))
+        measure, results = self._state.measure, self._state.results(self._state.rounds)
+        ranking = ranking_by(measure, results)
+        shares = dict(zip(results.names, forfeit_shares(results), strict=True))
         for one, other in combinations(bots, 2):
+            if measure.in_points and shares[one] != shares[other]:
+                return f"their shares of forfeits separate {one} and {other}"
             if (gap := ranking.gap(one, other)) and gap.is_clear():
                 return f"the results separate {one} and {other}, with 95% confidence"
             for points in self._decided(None, before):

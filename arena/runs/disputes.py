@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from arena.errors import InputError
 from arena.runs.replanning import rebalance, regroup_gauntlet
-from arena.spelling import argument, call
+from arena.spelling import argument
 from arena.text import listing
 from tournaments.onward import rewind
 from tournaments.pairings import DrawnAtOnce
@@ -60,9 +60,12 @@ def redraw_first_round(store: Store, size: int) -> None:
 
 
 def wanted_play_off(
-    store: Store, names: Sequence[str], sets: int | None, reason: str | None
+    store: Store, names: Sequence[str], sets: int | None, reason: str | None, resume: str
 ) -> Ruling | None:
-    """None if it has been ordered already, so that repeating a command only resumes."""
+    """None if it has been ordered already, so that repeating a command only resumes.
+
+    `resume` is the command that plays on, as far as this one would.
+    """
     bots, run_state = sorted(set(names)), store.state()
     earlier = play_offs(run_state.rulings).values()
     if not bots or any(list(r.bots) == bots and sets in (None, r.sets) for r in earlier):
@@ -70,10 +73,10 @@ def wanted_play_off(
     if len(bots) < 2:
         example = argument("play_off", [*bots, "OTHER"])
         raise InputError(f"A play-off needs two bots or more. Name each: {example}")
-    if run_state.digest is None and run_state.paused_after is None:
+    if not run_state.is_at_rest:
         raise InputError(
             "A play-off needs complete results. First finish the run, or a stage of it with "
-            f"{argument('until_stage')}: {call('run', out=store.path.parent)}"
+            f"{argument('until_stage')}: {resume}"
         )
     states = [state for state in Schedule(store).begun() if set(bots) <= set(state.names)]
     if not states:

@@ -123,17 +123,20 @@ def resume(
         refused += field.problems()
     if settings.seed not in (None, store.seeds()[0].secret):
         refused.append("the seed is not the one that it began with")
+    go_on = resume_command(run, until_stage)
     if refused:
         raise InputError(
             f"{run.folder} holds a run that differs from this command, and is left as it is:\n"
             + "".join(f"  - {problem}\n" for problem in refused)
             + f"For a new run, name another folder with {argument('out')}. "
-            + f"To go on with that one: {resume_command(run, until_stage)}"
+            + f"To go on with that one: {go_on}"
         )
     check_field(settings, field.names, _too_few(field, settled))
     events = [f"corrected a setting: {text}" for text in corrections]
     events += [text for _, text in replanned]
-    play_off = wanted_play_off(store, changes.play_off, changes.play_off_sets, changes.reason)
+    play_off = wanted_play_off(
+        store, changes.play_off, changes.play_off_sets, changes.reason, go_on
+    )
     if play_off and (events or field.has_changes()):
         raise InputError(
             "The other changes may undo the tie. Make them first, and then give "
