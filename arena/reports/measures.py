@@ -10,6 +10,10 @@ from tournaments.standings import Standing
 
 MOST_TABLES, MOST_NAMES = 3, 5
 HEADERS = {"margin": "Margin", "score": "Score"}
+FORFEIT_NOTES = (
+    "A forfeit could hide any loss, so bots are placed by their share of forfeits first.",
+    "In the points of the bot that made it, a forfeit counts as the worst score seen.",
+)
 BRACKET_NOTE = "Points: the mean lead in game points a match. More forfeits put a bot behind."
 
 
@@ -86,9 +90,6 @@ def point_notes(summary: RunSummary | RatingSummary) -> Iterator[str]:
         yield f"{summary.anchor} is fixed at 0: points and intervals are of the gap to it."
     elif any(row.bot == summary.anchor for row in summary.standings):
         yield f"The anchor {summary.anchor} is unrated, so no bot is fixed at 0."
-    if has_forfeits(summary.standings):
-        yield "A forfeit could hide any loss, so bots are placed by their share of forfeits first."
-        yield "In the points of the bot that made it, a forfeit counts as the worst score seen."
 
 
 def names_warning(groups: Sequence[Sequence[str]]) -> Iterator[str]:

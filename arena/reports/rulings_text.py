@@ -11,15 +11,17 @@ def ruling_notes(run: RunSummary, names_tables: bool = True) -> Iterator[str]:
     for each in run.disqualified:
         yield f"Disqualified, and not ranked: {each.bot}.{_because(each.reason)}"
     for play_off in run.play_offs:
-        yield _play_off(play_off, bool(run.stage) or len(run.stages or ()) > 1, names_tables)
+        yield play_off_note(run, play_off, names_tables)
     if any(play_off.status == "decided" for play_off in run.play_offs):
         yield "A play-off orders only its own bots. Its matches are in no rating or count."
     if run.paused:
         yield from _pause(run.paused)
 
 
-def _play_off(each: PlayOff, staged: bool, names_tables: bool) -> str:
-    where = f" in stage {each.stage}" * staged + f", round {each.round}" * bool(each.round)
+def play_off_note(run: RunSummary, each: PlayOff, names_tables: bool) -> str:
+    staged = bool(run.stage) or len(run.stages or ()) > 1
+    parts = [f"stage {each.stage}"] * staged + [f"round {each.round}"] * bool(each.round)
+    where = f" in {', '.join(parts)}" * bool(parts)
     title, because = f"Play-off {each.play_off}{where}", _because(each.reason)
     if each.status == "lapsed":
         return f"{title}, of {listing(each.bots)}, has lapsed: that tie has gone.{because}"

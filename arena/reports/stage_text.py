@@ -10,6 +10,10 @@ from tournaments.placing import Placing
 
 MOST_NAMES = 16
 BRACKET_HEADERS = ("Round", "Table", "Bots and their points")
+CIRCLE_WARNING = (
+    "Warning: no ratings explain these results, as when bots beat each other in a circle. "
+    "The places then depend on who met whom: play a round robin instead."
+)
 
 
 def stage_title(stage: StageSummary, alone: bool) -> str:
@@ -46,7 +50,8 @@ def bracket_rows(stage: StageSummary) -> Iterator[list[str]]:
         number = str(played.round)
         for table in played.tables:
             finish = zip(table.bots, table.points, strict=True)
-            result = ", ".join(f"{bot} {round(points, 2):.10g}" for bot, points in finish)
+            result = ", ".join(f"{bot} {round(points, 2):z.10g}" for bot, points in finish)
+            result += " (played off)" * table.by_play_off
             yield [number, f"t{table.table}", result + " (so far)" * (not played.finished)]
         if played.byes:
             yield [number, "bye", _some(played.byes)]
@@ -87,10 +92,7 @@ def _budget_notes(stage: StageSummary, budget: Budget) -> Iterator[str]:
     else:
         yield f"It stops at its budget of {limit}, or when it has settled {aim}."
     if budget.defies_ratings:
-        yield (
-            "Warning: no ratings explain these results, as when bots beat each other in a circle. "
-            "The places then depend on who met whom: play a round robin instead."
-        )
+        yield CIRCLE_WARNING
     if budget.level:
         pairs = [" with ".join(pair) for pair in budget.level]
         yield f"Level, so that their order means little: {_some(pairs)}."

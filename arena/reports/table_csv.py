@@ -1,11 +1,13 @@
 """A table as CSV. Its warnings go to standard error, as no cell can hold them."""
 
 import sys
+from collections.abc import Iterator
 from dataclasses import astuple, fields
 
 from arena.referee.seat import FaultKind
 from arena.reports.formats import print_csv
 from arena.reports.measures import names_warning, point_columns, repeats_warning
+from arena.reports.stage_text import CIRCLE_WARNING
 from arena.runs.summary import Faults, RatingSummary, RunSummary
 from arena.text import printable
 from tournaments.standings import Meeting
@@ -13,13 +15,19 @@ from tournaments.standings import Meeting
 
 def print_summary_csv(summary: RunSummary | RatingSummary, part: str | None) -> None:
     _print_rows(summary, part)
-    if isinstance(summary, RunSummary) and summary.repeats:
-        warning = repeats_warning(summary.repeats, "the intervals mean nothing")
-    elif isinstance(summary, RatingSummary) and summary.similar_names:
-        warning = names_warning(summary.similar_names)
-    else:
+    if warnings := list(_warnings(summary)):
+        print(*map(printable, warnings), file=sys.stderr)
+
+
+def _warnings(summary: RunSummary | RatingSummary) -> Iterator[str]:
+    if isinstance(summary, RatingSummary):
+        yield from names_warning(summary.similar_names) if summary.similar_names else ()
         return
-    print(*map(printable, warning), file=sys.stderr)
+    if summary.repeats:
+        yield from repeats_warning(summary.repeats, "the intervals mean nothing")
+    budgets = [summary.budget, *(stage.budget for stage in summary.stages or ())]
+    if any(budget and budget.defies_ratings for budget in budgets):
+        yield CIRCLE_WARNING
 
 
 def _print_rows(summary: RunSummary | RatingSummary, part: str | None) -> None:

@@ -8,6 +8,7 @@ from arena.reports import stage_text
 from arena.reports.formats import escaped, grid, print_json
 from arena.reports.measures import (
     BRACKET_NOTE,
+    FORFEIT_NOTES,
     HEADERS,
     elo_notes,
     forfeit_cell,
@@ -81,7 +82,12 @@ class Page:
     def whole(self, summary: Summary) -> Iterator[str]:
         run = summary if isinstance(summary, RunSummary) else None
         yield self._heading(_title(summary))
-        yield from self._staged(run, run.stages) if run and run.stages else self._rated(summary)
+        if run and run.stages:
+            yield from self._staged(run, run.stages)
+        else:
+            yield from self._rated(summary, advise=not (run and run.budget))
+        if run and run.budget and run.budget.defies_ratings:
+            yield stage_text.CIRCLE_WARNING
         if run:
             yield from self._paragraph(ruling_notes(run))
             yield from self.params(run.params)
@@ -273,6 +279,7 @@ def _notes(summary: Summary) -> Iterator[str]:
     rows = summary.standings
     if summary.by:
         yield from point_notes(summary)
+        yield from FORFEIT_NOTES * has_forfeits(rows)
     if any(row.separated is not None for row in rows):
         yield "Lead: whether the results separate a bot from the next, with 95% confidence."
     if isinstance(summary, RunSummary) and summary.cards == "common":

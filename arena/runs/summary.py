@@ -147,6 +147,8 @@ class RunSummary(Measured):
     faults: Sequence[Faults]
     repeats: Repeats | None = field(default=None, metadata=IF_SET)
     stage: int | None = field(default=None, metadata=IF_SET)
+    budget: Budget | None = field(default=None, metadata=IF_SET)
+    """Of that `stage`, if it is adaptive."""
     stages: Sequence[StageSummary] | None = field(default=None, metadata=IF_SET)
     disqualified: Sequence[Disqualified] = ()
     play_offs: Sequence[PlayOff] = ()
@@ -309,7 +311,7 @@ def _begun_stage(
         advanced=advanced,
         cut_by_lot=bool(advanced) and any(merit[bot] == merit[advanced[-1]] for bot in out),
         rounds=[round_result(state, number) for number in rounds],
-        alone=alone,
+        alone=replace(alone, budget=stage.budget),
     )
 
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from arena.reports.measures import point_digits, point_notes
+from arena.reports.measures import FORFEIT_NOTES, point_digits, point_notes
 from arena.runs.summary import RunSummary
 
 
@@ -12,6 +12,8 @@ class Scale(NamedTuple):
     meaning: str
     digits: int = 0
     is_lower_better: bool = False
+    is_signed: bool = False
+    forfeit_rule: str = " ".join(FORFEIT_NOTES)
 
 
 ELO = Scale(
@@ -24,4 +26,5 @@ def scale_of(summary: RunSummary) -> Scale:
         return ELO
     is_lower_better = summary.by == "score" and bool(summary.lowest_wins)
     meaning = " ".join(point_notes(summary))
-    return Scale(summary.by, meaning, point_digits(summary.standings), is_lower_better)
+    digits = point_digits(summary.standings)
+    return Scale(summary.by, meaning, digits, is_lower_better, is_signed=summary.by == "margin")

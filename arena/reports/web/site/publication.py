@@ -28,16 +28,10 @@ STAGE = (
 TIMING = ("bot", "moves", "mean_ms", "max_ms")
 MEETING = ("bot", "opponent", "wins", "draws", "losses")
 EXAMPLE = ("match", "deal", "move", "reason", "log")
-TOTALS: tuple[str, ...] = (
-    "game",
-    "options",
-    "sets",
-    "planned",
-    "matches",
-    "decisions",
-    "seed_hash",
+TOTALS = (
+    *("game", "options", "sets", "planned", "matches", "decisions", "seed_hash"),
+    *("by", "unit", "lowest_wins"),
 )
-TOTALS += ("by", "unit", "lowest_wins")
 TEXT_SETTINGS = ("pairing", "cards", "by", "on_fault", "sandbox", "game_file")
 CHANGE_OF_PATHS = re.compile(r"\b(python|mounts) was .*", re.DOTALL)
 
@@ -75,7 +69,8 @@ def publication(
     def of_stage(stage: StageSummary) -> Json:
         rows, named = ranked(to_json(stage.standings)), renamed(stage, naming)
         timing = listed(to_json(stage.alone.timing) if stage.alone else (), TIMING)
-        return {key: to_json(getattr(named, key)) for key in STAGE} | {
+        keys = STAGE + ("budget",) * bool(stage.budget)
+        return {key: to_json(getattr(named, key)) for key in keys} | {
             "rounds": to_json(named.rounds) if stage.is_bracket else [],
             "standings": rows,
             "timing": in_order(timing, rows),
@@ -144,6 +139,8 @@ def renamed(stage: StageSummary, naming: Naming) -> StageSummary:
         advanced=names(stage.advanced),
         cut_by_lot=stage.cut_by_lot,
         rounds=rounds,
+        budget=stage.budget
+        and replace(stage.budget, level=sorted(sorted(names(two)) for two in stage.budget.level)),
         is_bracket=stage.is_bracket,
     )
 
