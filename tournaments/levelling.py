@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from math import comb
 
+from tournaments.match_store import ACTIVE, KEY, RATED
 from tournaments.outcomes import MatchKey
 from tournaments.schedule import Schedule
-from tournaments.store import ACTIVE, KEY, RATED, Store
+from tournaments.store import Store
 
 
 def level(store: Store) -> None:

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from tournaments.match_store import ACTIVE, KEY, RATED
 from tournaments.outcomes import MatchKey
-from tournaments.store import ACTIVE, KEY, RATED, Store
+from tournaments.store import Store
 
 ANY_FAULT, NO_FAULT = "any", "none"
 FAULTS_OF_MATCH = f"FROM faults WHERE ({KEY}) = (own.table_id, own.set_number, own.rotation)"

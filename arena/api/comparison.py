@@ -19,7 +19,7 @@ from arena.runs.enrolment import enrolled
 from arena.runs.field import Changes
 from arena.runs.folder import fresh_folder, secrets_of, writing
 from arena.runs.stored_names import under_stored_spellings
-from arena.runs.summary import summarise
+from arena.runs.summarising import summarise
 from arena.runs.verdict import ComparisonSummary, summarise_trial
 from arena.settings.params import with_params
 from arena.settings.ranking import BY

@@ -7,7 +7,8 @@ from pathlib import Path
 from arena.errors import InputError
 from arena.options import Given
 from arena.runs.results_file import as_it_looks, read_match_rows, read_results, similar_names
-from arena.runs.summary import RatingSummary, summarise_results
+from arena.runs.summarising import summarise_results
+from arena.runs.summary import RatingSummary
 from arena.settings.ranking import BY
 from arena.spelling import argument
 from tournaments.measure import Measure

@@ -12,7 +12,8 @@ from arena.options import Given, Option
 from arena.reports.tables import summary_html, summary_text
 from arena.runs.export import exported_records, exported_results, result_columns
 from arena.runs.folder import RunFolder, match_key, reading, state_at
-from arena.runs.summary import RunSummary, summarise
+from arena.runs.summarising import summarise
+from arena.runs.summary import RunSummary
 from arena.settings.ranking import BY
 from arena.spelling import argument, call
 from arena.text import count

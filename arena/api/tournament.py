@@ -24,7 +24,7 @@ from arena.runs.folder import fresh_folder, reading, secrets_of, state_at, writi
 from arena.runs.opponents import find_field
 from arena.runs.playing import play_remaining
 from arena.runs.stored_names import under_stored_spellings
-from arena.runs.summary import checked_anchor
+from arena.runs.summarising import checked_anchor
 from arena.settings.params import with_params
 from arena.settings.settings import Settings
 from arena.settings.stages import MOST_STAGES, STAGE_KEYS

@@ -21,7 +21,7 @@ from arena.settings.settings import Settings
 from arena.text import count
 from tournaments.comparison import stored_trial
 from tournaments.digest import has_its_own_ending, results_digest
-from tournaments.store import StoredMatch, seal_of
+from tournaments.match_store import StoredMatch, seal_of
 
 MOST_PROBLEMS = 20
 DAMAGE = Exception  # what is stored may have been altered into anything

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from arena.runs.rulings_summary import Pause, PlayOff
-from arena.runs.summary import RunSummary
+from arena.runs.summary import Pause, PlayOff, RunSummary
 from arena.text import count, listing
 
 

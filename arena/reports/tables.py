@@ -8,26 +8,24 @@ from arena.reports import stage_text
 from arena.reports.formats import escaped, grid, print_json
 from arena.reports.measures import (
     BRACKET_NOTE,
-    FORFEIT_NOTES,
-    HEADERS,
-    elo_notes,
-    forfeit_cell,
-    has_forfeits,
-    names_warning,
-    point_cells,
-    point_notes,
     repeats_warning,
 )
 from arena.reports.narration import fault_moment
 from arena.reports.rulings_text import ruling_notes
+from arena.reports.standings_text import (
+    Summary,
+    conduct,
+    count_pools,
+    standings_grid,
+    standings_notes,
+    won_drawn_lost,
+)
 from arena.reports.table_csv import print_summary_csv
-from arena.runs.summary import Faults, RatingSummary, RunSummary, StageSummary, Timing
+from arena.runs.summary import Faults, RatingSummary, RunSummary, StageSummary
 from arena.settings.params import Params
 from arena.text import count, printable_lines, shorten
 from tournaments.placing import Placing
 from tournaments.standings import Meeting, Standing
-
-Summary = RunSummary | RatingSummary
 
 MOST_MATRIX_BOTS = 10
 MOST_FAULT_GROUPS = 8
@@ -42,9 +40,6 @@ LEFT_ALIGNED = (
     "Parameters",
     *stage_text.BRACKET_HEADERS,
 )
-BOUND_MARKS = {"at least": "+", "at most": "-", None: ""}
-NO_RATING = {"at least": "+infinite", "at most": "-infinite", None: "unrated"}
-LEADS = {True: "clear", False: "unsure", None: ""}
 
 
 def print_summary(summary: Summary, output: str, part: str | None = None) -> None:
@@ -117,7 +112,7 @@ class Page:
             yield self._grid(["Bot", "Opponent", "Won", "Drawn", "Lost"], rows)
         else:
             yield self._heading("Head to head: each row's won/drawn/lost against each column")
-            yield self._matrix(summary, met, _won_drawn_lost)
+            yield self._matrix(summary, met, won_drawn_lost)
 
     def chances(self, summary: Summary) -> Iterator[str]:
         by = f", by {summary.by}" if summary.by else ""
@@ -145,7 +140,7 @@ class Page:
     def _rated(self, summary: Summary, advise: bool = True) -> Iterator[str]:
         """`advise` says what more sets would settle, which is idle where none can be added."""
         yield from self._standings(summary)
-        yield from self._paragraph(_notes(summary))
+        yield from self._paragraph(standings_notes(summary))
         if isinstance(summary, RunSummary) and summary.repeats:
             yield from self._paragraph(
                 repeats_warning(summary.repeats, "the intervals mean nothing")
@@ -154,13 +149,13 @@ class Page:
             yield from self._unsure(summary.standings)
 
     def _staged(self, run: RunSummary, stages: Sequence[StageSummary]) -> Iterator[str]:
-        if len(stages) > 1 or stages[0].is_bracket or _pools(run) > 1:
+        if len(stages) > 1 or stages[0].is_bracket or count_pools(run) > 1:
             yield self._heading("Placing so far" if run.matches < run.planned else "Placing")
             headers = ["Rank", "Bot", "Reached", "Won/drawn/lost", "ms/move", "Faults"]
             rows = [
                 [
                     *(str(row.rank or ""), row.bot, stage_text.reached(row, stages)),
-                    *(_won_drawn_lost(row), *_conduct(row, timing)),
+                    *(won_drawn_lost(row), *conduct(row, timing)),
                 ]
                 for row, timing in zip(run.standings, run.timing, strict=True)
                 if isinstance(row, Placing)
@@ -185,25 +180,8 @@ class Page:
             yield from self._paragraph(stage_text.stage_notes(stage))
 
     def _standings(self, summary: Summary) -> Iterator[str]:
-        standings = summary.standings
-        headers = ["Rank", "Bot", "Rating", "95% interval", "Lead", "Won/drawn/lost", "Mean score"]
-        cells = [_cells(row, summary.anchor) for row in standings]
-        if summary.by:
-            figures = point_cells(standings, summary.by, summary.anchor)
-            headers[2] = HEADERS[summary.by]
-            for line, figure in zip(cells, figures, strict=True):
-                line[2:4] = figure
-        if has_forfeits(standings):
-            headers.insert(2, "Forfeits")
-            for line, row in zip(cells, standings, strict=True):
-                line.insert(2, forfeit_cell(row))
-        if isinstance(summary, RunSummary):
-            headers += ["ms/move", "Faults"]
-            for line, row, timing in zip(cells, standings, summary.timing, strict=True):
-                line += _conduct(row, timing)
-        elif all(row.mean_score is None for row in standings):
-            headers, cells = headers[:-1], [line[:-1] for line in cells]
-        last = max(_pools(summary), 1)
+        standings, (headers, cells) = summary.standings, standings_grid(summary)
+        last = max(count_pools(summary), 1)
         pools = [row.pool or (1 if row.bound == "at least" else last) for row in standings]
         for number, lines in groupby(zip(pools, cells, strict=True), lambda pair: pair[0]):
             if last > 1:
@@ -271,49 +249,6 @@ def _title(summary: Summary) -> str:
     )
 
 
-def _pools(summary: Summary) -> int:
-    return max(row.pool or 0 for row in summary.standings)
-
-
-def _notes(summary: Summary) -> Iterator[str]:
-    rows = summary.standings
-    if summary.by:
-        yield from point_notes(summary)
-        yield from FORFEIT_NOTES * has_forfeits(rows)
-    if any(row.separated is not None for row in rows):
-        yield "Lead: whether the results separate a bot from the next, with 95% confidence."
-    if isinstance(summary, RunSummary) and summary.cards == "common":
-        yield "Every table had the same cards, so a set counts once, however many played it."
-    if not summary.by:
-        yield from elo_notes(rows, summary.anchor)
-    unrated = any(row.rating is None for row in rows)
-    if unrated and not summary.prior:
-        yield "With no prior, a rating needs results both ways. To rate all, use --prior 1."
-    elif unrated:
-        yield "An unrated bot has no result against another bot in a complete set."
-    if any(row.rating is not None and row.low is None for row in rows):
-        yield "An interval needs at least two complete sets."
-    if _pools(summary) > 1:
-        why = "never met" if summary.prior else "never met, or one always won"
-        yield f"Warning: the pools {why}, so ratings compare only within a pool."
-    if isinstance(summary, RatingSummary) and summary.similar_names:
-        yield from names_warning(summary.similar_names)
-
-
-def _cells(row: Standing, anchor: str | None) -> list[str]:
-    rating, bound = row.rating, row.bound
-    interval = "" if row.low is None else f"{row.low:.0f} to {row.high:.0f}"
-    return [
-        str(row.rank or ""),
-        row.bot,
-        NO_RATING[bound] if rating is None else f"{rating:.0f}{BOUND_MARKS[bound]}",
-        "anchor" if row.bot == anchor and rating is not None else interval,
-        LEADS[row.separated],
-        _won_drawn_lost(row),
-        "" if row.mean_score is None else f"{row.mean_score:.1f}",
-    ]
-
-
 def _chance(pair: Meeting) -> str:
     if (chance := pair.chance_stronger) is None:
         return ""
@@ -323,14 +258,3 @@ def _chance(pair: Meeting) -> str:
 def _more_sets(sets: int | None) -> str:
     """To two figures, since it is a rough estimate."""
     return "too close to say" if sets is None else f"about {round(sets, 2 - len(str(sets))):,}"
-
-
-def _conduct(row: Standing, timing: Timing) -> list[str]:
-    return [
-        "" if timing.mean_ms is None else f"{timing.mean_ms:.2f}",
-        ", ".join(f"{times} {kind}" for kind, times in row.faults.items()) or "none",
-    ]
-
-
-def _won_drawn_lost(row: Standing | Meeting) -> str:
-    return f"{row.wins}/{row.draws}/{row.losses}"

@@ -9,7 +9,8 @@ from arena.referee.record import Record
 from tournaments.damage import hidden_damage
 from tournaments.database import StoreError, damaged, is_damage
 from tournaments.digest import results_digest
-from tournaments.store import Store, seal_of
+from tournaments.match_store import seal_of
+from tournaments.store import Store
 
 
 @contextmanager

@@ -8,9 +8,10 @@ from arena.json_form import Json
 from arena.referee.record import Record
 from arena.runs.folder import RunFolder
 from arena.settings.params import Params
+from tournaments.match_store import ACTIVE, COUNTING, SET_ASIDE
 from tournaments.outcomes import MatchKey
 from tournaments.plan import Plan
-from tournaments.store import ACTIVE, COUNTING, SET_ASIDE, Table
+from tournaments.store import Table
 
 RESULT_COLUMNS = ("match", "set", "side", "bot", "rank", "score", "forfeit")
 

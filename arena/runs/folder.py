@@ -21,8 +21,9 @@ from arena.spelling import argument
 from tournaments import DATABASE
 from tournaments.damage import plain_damage
 from tournaments.database import StoreError, damaged, is_damage
+from tournaments.match_store import COUNTING
 from tournaments.outcomes import MatchKey
-from tournaments.store import COUNTING, Bot, RunState, Store
+from tournaments.store import Bot, RunState, Store
 
 GAME_FILE = "game.py"
 IGNORED = {LOCK, ".DS_Store"}

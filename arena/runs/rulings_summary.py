@@ -1,52 +1,17 @@
 """What a run's summary says of its disputes. See docs/formats.md."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
+from arena.runs.summary import Disqualified, Pause, PlayOff, RunSummary
 from tournaments.rulings import disqualified, play_offs
 from tournaments.schedule import Schedule
 from tournaments.stage_state import StageState
 from tournaments.store import Store
 
-if TYPE_CHECKING:
-    from arena.runs.summary import RunSummary
 
-
-@dataclass(frozen=True)
-class Disqualified:
-    bot: str
-    reason: str | None
-
-
-@dataclass(frozen=True)
-class PlayOff:
-    play_off: int
-    stage: int
-    round: int | None
-    sets: int
-    reason: str | None
-    status: str
-    """`decided`, `level`, `unfinished`, or `lapsed` once its tie has gone."""
-    bots: Sequence[str]
-    """Best first."""
-    points: Sequence[float]
-    forfeits: Sequence[int]
-    fillers: Sequence[str]
-    tables: Sequence[int]
-    matches: int
-
-
-@dataclass(frozen=True)
-class Pause:
-    stage: int
-    would_advance: Sequence[str]
-    tied_at_cut: Sequence[str]
-    """The bots among whom the lot would give the last places to go on."""
-
-
-def with_rulings(summary: "RunSummary", store: Store, schedule: Schedule) -> "RunSummary":
+def with_rulings(summary: RunSummary, store: Store, schedule: Schedule) -> RunSummary:
     state = store.state()
     out = [Disqualified(name, r.reason) for name, r in disqualified(state.rulings).items()]
     summary = replace(summary, disqualified=out)
@@ -68,7 +33,7 @@ def with_rulings(summary: "RunSummary", store: Store, schedule: Schedule) -> "Ru
     return replace(summary, stages=stages)
 
 
-def _played_off(summary: "RunSummary", state: StageState) -> "RunSummary":
+def _played_off(summary: RunSummary, state: StageState) -> RunSummary:
     """One stage's table in the order that its play-offs give. No rating changes."""
     rows, own = {row.bot: row for row in summary.standings}, state.play_offs
     if state.pairing.is_bracket or any(row.pool == 2 for row in rows.values()):

@@ -30,7 +30,7 @@ from arena.referee.record import PRIMER
 from arena.settings.request import request_from_file, settle
 from arena.toml_limits import passed_limit
 from protocol import codec, messages
-from tournaments.store import seal_of
+from tournaments.match_store import seal_of
 
 
 def tries(examples):

@@ -13,7 +13,7 @@ from arena.api.trust import stored_settings
 from arena.checking.verification import verify_run
 from arena.referee.record import Record
 from arena.runs.folder import reading
-from tournaments.store import seal_of
+from tournaments.match_store import seal_of
 
 MATCH = "table_id = 2 AND set_number = 2 AND rotation = 1"
 FLAKY = """

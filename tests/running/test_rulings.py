@@ -71,7 +71,7 @@ def table(here, monkeypatch):
     made_up = Table()
     monkeypatch.setattr("arena.api.tournament.choose_host", lambda *_: made_up)
     monkeypatch.setattr("arena.runs.folder.RunFolder.require_intact", lambda *_: None)
-    monkeypatch.setattr("arena.runs.summary.find_repeats", lambda *_: None)  # it reads records
+    monkeypatch.setattr("arena.runs.summarising.find_repeats", lambda *_: None)  # it reads records
     return made_up
 
 

@@ -12,7 +12,7 @@ from browsing import HOSTILE_SHOWN, MARKUP_NAME, alter, embedded, everything_in
 from commanding import ROOT, arena, strict_json, write
 from playwright.sync_api import expect
 
-from arena.reports.tables import LEADS
+from arena.reports.standings_text import LEADS
 from arena.reports.web.site import replays
 from arena.reports.web.site.naming import page_of
 from arena.runs.folder import reading

@@ -12,7 +12,8 @@ from arena.classroom.grading.marking import NO_BOT, Mark
 from arena.classroom.grading.rubric import Criterion
 from arena.errors import InputError
 from arena.runs.folder import reading
-from arena.runs.summary import RunSummary, summarise
+from arena.runs.summarising import summarise
+from arena.runs.summary import RunSummary
 from arena.spelling import argument
 from tournaments.store import Bot
 

@@ -20,7 +20,7 @@ from arena.reports.web.site.publication import faults_to_show, publication
 from arena.reports.web.site.replays import Replays
 from arena.reports.web.site.stages import tables_of
 from arena.runs.folder import RunFolder
-from arena.runs.summary import summarise
+from arena.runs.summarising import summarise
 from tournaments.queries import tables_still_dealing
 from tournaments.results import load_results
 

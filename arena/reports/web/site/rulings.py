@@ -6,8 +6,7 @@ from dataclasses import replace
 from arena.json_form import Json, to_json
 from arena.reports.rulings_text import play_off_note, ruling_notes
 from arena.reports.web.site.naming import Naming
-from arena.runs.rulings_summary import Disqualified, Pause, PlayOff
-from arena.runs.summary import RunSummary
+from arena.runs.summary import Disqualified, Pause, PlayOff, RunSummary
 
 PLAY_OFF = ("play_off", "stage", "round", "sets", "reason", "status", "bots", "points", "matches")
 
