@@ -23,6 +23,7 @@ from tournaments.placing import overall_meetings, overall_standings, round_resul
 from tournaments.points_ranking import ranking_by
 from tournaments.ratings import PRIOR
 from tournaments.results import Results, StoredResults
+from tournaments.rulings import disqualified
 from tournaments.schedule import Outline, Schedule
 from tournaments.stage_state import StageState
 from tournaments.standings import Ranking, Standing, tallies
@@ -37,6 +38,8 @@ def summarise(
 
     `by` ranks it otherwise than the run did. Who met whom, and who went on, stay as they were.
     """
+    if anchor in disqualified(run.store.state().rulings):
+        raise InputError(f"{argument('anchor', anchor)}: it is disqualified. Name another.")
     schedule = Schedule(run.store)
     results, outlines, planned = schedule.results(), schedule.outline(), schedule.planned_matches()
     anchor, measure = checked_anchor(anchor, results.names), measure_of(run, results, by)

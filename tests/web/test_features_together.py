@@ -182,3 +182,9 @@ def test_the_cure_for_an_early_play_off_keeps_the_pause(machine, refused):
     tie = ("--play-off", "Pam", "--play-off", "Pat", "--trust-game")
     error = refused("run", "--out", "r", "--until-stage", 1, *tie)
     assert "arena run --out r --until-stage 1" in error
+
+
+def test_a_disqualified_anchor_is_not_taken_for_a_misspelling(machine, refused):
+    contest("Pam Pat Rob")
+    arena.run(out="r", disqualify="Pam")
+    assert "--anchor Pam: it is disqualified" in refused("table", "r", "--anchor", "Pam")
