@@ -176,6 +176,14 @@ def test_a_circle_is_noticed_and_a_ladder_is_not():
     assert not findings(duels((0, 1, ahead))).defies_ratings()
 
 
+def test_a_circle_of_certain_wins_is_noticed():
+    """Rock, scissors, paper, rock again: a ladder, but for the two rocks' draws."""
+    always, level = [(1, 1)] * 20, [(1, 0)] * 2
+    chain = [(0, 1, always), (1, 2, always), (2, 3, always)]
+    assert findings(duels(*chain, (0, 3, level))).defies_ratings()
+    assert not findings(duels(*chain, (0, 3, always))).defies_ratings()
+
+
 def test_bots_that_draw_every_set_are_level_and_get_no_more_tables():
     def field(sets):
         return duels((0, 1, [(1, 0)] * sets), (1, 2, [(1, 1)] * 30), (2, 3, [(1, 1), (0, 0)] * 9))
