@@ -74,8 +74,9 @@ def test_a_finished_run_leaves_no_process_and_no_scratch_folder(here, monkeypatc
 def test_a_killed_workers_batch_is_played_again_and_no_bot_is_blamed(here):
     words = ("seep", write("bot.py", SLOW), "random", "--sets", 2, "--seed", 1, *ONE_DEAL)
     process = start_arena("run", *words, "--format", "json")
-    wait_for(lambda: family(process, "bot.py"))
-    family(process, "execution.worker")[0].kill()
+    worker = wait_for(lambda: family(process, "execution.worker"))[0]
+    wait_for(lambda: family(worker, "bot.py"))
+    worker.kill()
     stdout, stderr = process.communicate(timeout=60)
     assert "is played again" in stderr
     assert strict_json(stdout)["standings"] == run_json(*words)["standings"]

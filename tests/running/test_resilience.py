@@ -67,7 +67,7 @@ def test_a_run_killed_at_twenty_random_moments_ends_as_an_unbroken_one(here):
     span = time.monotonic() - began
     for _ in range(20):
         process, before = start_arena("run", *words, "--out", "r"), stored_matches()
-        deadline = time.monotonic() + chooser.uniform(0, span / 2)
+        deadline = time.monotonic() + chooser.uniform(0, span)
         while time.monotonic() < deadline and stored_matches() == before:
             time.sleep(0.005)
         process.kill()

@@ -14,7 +14,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from commanding import ROOT
 
 from arena.checking.draws import wrong_draws
 from arena.runs.batches import unplayed
@@ -306,7 +305,7 @@ def test_only_an_adaptive_stage_stores_a_budget():
 @pytest.mark.slow
 def test_intervals_allow_for_how_the_tables_were_chosen(monkeypatch):
     """In a close field the usual intervals miss the leaders' strengths far too often."""
-    monkeypatch.syspath_prepend(ROOT / "benchmarks")
+    monkeypatch.syspath_prepend(Path(__file__).parents[2] / "benchmarks")
     benchmark, covers = importlib.import_module("adaptive"), []
     for number in range(25):
         field = benchmark.Field(number, 50)
