@@ -32,6 +32,7 @@ NOTABLE_FAULTS = 10  # a version's first faults outlast ordinary sets
 @dataclass(frozen=True)
 class Job:
     work: Table | Waiting
+    task: Task[object]
     opening: Opening
     began: float
     since: float
@@ -91,8 +92,9 @@ class Ladder:
             self._challenges = open_challenges(db)
         roster = live.roster
         self._matchmaker.take_roster(roster)
+        # A retired version's table is played out, or changing versions would hide its time.
         for table in list(self._tables):
-            if self._state.closed or any(bot.id not in roster.players for bot in table.bots):
+            if self._state.closed or any(bot.id in roster.struck for bot in table.bots):
                 self._void(table)
 
     def _fill(self, opening: Opening) -> None:
@@ -150,7 +152,7 @@ class Ladder:
 
     def _begin(self, opening: Opening, work: Table | Waiting, task: Task[object]) -> None:
         live, ticket = self._live, next(self._tickets)
-        job = Job(work, opening, time.monotonic(), time.time())
+        job = Job(work, task, opening, time.monotonic(), time.time())
         bots = {d: FrozenBot(str(job), live.folder.bots / d) for d in task.digests}
         self._executor.add_bots(bots, live.settings.limits)
         self._executor.begin(opening, Attempt(task, ticket))
@@ -167,8 +169,11 @@ class Ladder:
         if failure is not None:
             self._take_failure(job, failure)
         elif isinstance(work, Table):
-            work.seconds += seconds
-            self._take_rotation(work, ended.result, job.opening.shared)
+            if job.opening.shared and (late := _late(ended.result)):
+                self._play_again(work, job.task, late)
+            else:
+                work.seconds += seconds
+                self._take_rotation(work, ended.result)
         else:
             self._check_seconds[work.entrant] += seconds
             self._take_trial(work, ended.result)
@@ -197,13 +202,14 @@ class Ladder:
             self._live.report_failure(f"The house bot {upload.name} failed its check. {cause}")
         self._take_news()
 
-    def _take_rotation(self, table: Table, outcomes: list[Outcome], on_shared_core: bool) -> None:
-        sides = (side for outcome in outcomes for side in outcome.sides)
-        late = {side.bot for side in sides if side.faults.keys() & set(SLOW_FAULTS)}
-        if late and on_shared_core:  # the server may have been the cause
-            for version in late:
-                self._matchmaker.mistrust(version)
-            self._void(table)
+    def _play_again(self, table: Table, rotation: Task[object], late: set[int]) -> None:
+        """The server may have been the cause. The cards stay, so stalling dodges no loss."""
+        for version in late:
+            self._matchmaker.mistrust(version)
+        table.is_quick = False  # so that it gets a core of its own
+        table.unsent.append(rotation)
+
+    def _take_rotation(self, table: Table, outcomes: list[Outcome]) -> None:
         table.rotations.append(outcomes)
         if not table.is_whole:
             return
@@ -238,6 +244,11 @@ class Ladder:
 
 def _is_quick(job: Job) -> bool:
     return job.work.is_quick if isinstance(job.work, Table) else job.opening.shared
+
+
+def _late(outcomes: list[Outcome]) -> set[int]:
+    sides = (side for outcome in outcomes for side in outcome.sides)
+    return {side.bot for side in sides if side.faults.keys() & set(SLOW_FAULTS)}
 
 
 def _failed_build(outcomes: list[Outcome]) -> str | None:

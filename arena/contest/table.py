@@ -10,6 +10,7 @@ from arena.contest.roster import Player
 from arena.contest.sets import WholeSet
 from arena.execution.batch import Batch, Fixture
 from arena.execution.streaks import SLOW_FAULTS
+from arena.execution.task import Task
 from arena.runs.seeds import new_seed, seating, seed_bytes
 from arena.settings.settings import Settings
 from arena.text import count, listing
@@ -50,7 +51,7 @@ class Table:
     expected: Sequence[float]
     """The seconds that each player should take."""
     challenge: int | None = None
-    unsent: list[Batch] = field(default_factory=list)
+    unsent: list[Task[object]] = field(default_factory=list)
     rotations: list[list[Outcome]] = field(default_factory=list)
     seconds: float = 0
     is_void: bool = False

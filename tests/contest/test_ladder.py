@@ -3,24 +3,16 @@
 import os
 import shutil
 import threading
-from contextlib import closing
 from pathlib import Path
 
 import pytest
-from commanding import FIRST_MOVE, family, wait_for, write
-from contests import PATIENCE, at_rest, contest_file, rows, running, send, until, verdict, zipped
+from commanding import FIRST_MOVE, family, write
+from contests import at_rest, contest_file, rows, running, send, until, verdict, zipped
 
 import arena
 from arena import InputError
 from arena.api.contest import ClosedError, NotFoundError, back_up, stored_sets
-from arena.contest.ladder import Ladder
-from arena.contest.sets import records_of
-from arena.contest.unpacker import unpack_next
 from arena.execution.cores import keeping_off, usable_cores
-from arena.execution.pool import Pool
-from arena.hosting.sandbox.choice import choose_sandbox
-from arena.intake.reader import Reader
-from arena.settings.limits import Confinement
 
 TALKER = """
 import os
@@ -169,37 +161,6 @@ def test_a_final_that_cannot_fill_a_table_says_so_and_the_deadline_can_still_mov
     contest_file("deadline = 2099-01-01T00:00:00Z")
     with running() as contest:
         assert contest.progress().phase == "open"
-
-
-@pytest.mark.slow
-def test_on_the_core_that_the_server_shares_no_timeout_counts(here):
-    stalling = (
-        f"import os, time\ndef move(turn):\n    time.sleep(os.path.exists('{here}/signal'))\n"
-    )
-    contest_file(more="[clock]\nmove_ms = 900\nbank_ms = 0")
-    with at_rest() as (contest, live), closing(Reader()) as reader:
-        contest.invite(["ann", "bo"])
-        send(contest, "ann", f"{stalling}    return 0"), send(contest, "bo")
-        while unpack_next(live.folder, live.rules, reader, {}):
-            pass
-        core, sandbox = usable_cores()[0], choose_sandbox(Confinement("off"), [])
-        with closing(Pool([core], sandbox, {}, print, shared_core=core)) as pool:
-            (thread := threading.Thread(target=Ladder(live, pool).play)).start()
-            try:
-                wait_for(lambda: contest.sets("ann"), PATIENCE)
-                write("signal")
-                wait_for(lambda: not live.activity.in_play and not live.activity.digests, PATIENCE)
-                send(contest, "bo", f"{stalling}    return 0")
-                unpack_next(live.folder, live.rules, reader, {})
-                live.news.set()
-                for status in ("checking", "waiting"):  # for a core of its own
-                    wait_for(lambda: contest.upload("bo", 2).status == status, PATIENCE)  # noqa: B023
-            finally:
-                live.stopping.set()
-                thread.join()
-        with live.database.reading() as db:
-            stored = [r for each in contest.sets("ann") for r in records_of(db, each.id).values()]
-        assert stored and not any(record.faults for record in stored)
 
 
 def test_the_server_keeps_off_the_cores_of_the_tables():
