@@ -129,8 +129,8 @@ def store_trial(db: Connection, version: Waiting, trial: Trial, rules: Rules) ->
     """If it passed it plays, unless a later upload has passed, or its author has since chosen."""
     checks = [Check(UNPACKS, True), *trial.checks]
     if trial.built_bytes:
-        db.run(
-            "UPDATE versions SET bytes = bytes + ?, built = ? WHERE id = ? AND NOT discarded",
+        db.run(  # also of one that was discarded meanwhile, so that its build is removed
+            "UPDATE versions SET bytes = iif(discarded, 0, bytes + ?), built = ? WHERE id = ?",
             *(trial.built_bytes, trial.built, version.id),
         )
         is_house = find_entrant(db, version.name).house

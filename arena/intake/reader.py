@@ -54,6 +54,8 @@ class Reader:
             _current.reset(token)
 
     def call(self, function: Callable[..., T], *arguments: Any) -> T:
+        if self._process and self._process.poll() is not None:
+            self.close()  # it died while it was idle, which is no fault of this submission
         process = self._process or self._start(function.__module__)
         assert process.stdin and process.stdout
         request = pickle.dumps((function, arguments))

@@ -20,6 +20,9 @@ from arena.intake.saved_text import require_plain_text
 from arena.intake.verdicts import NotReadyError, Verdict
 from arena.text import shorten
 
+COPIERS = ("cp", "mv", "ln", "install")  # their last word is what they make
+OUTPUT_FLAGS = ("-o", "--out", "--output", "--outfile", "--outFile")
+
 
 def make_ready(folder: Path, files: Files, assigned: Manifest | None, notes: list[str]) -> None:
     """Adds a bot.toml to `folder`, which holds `files`, if need be. Raises NotReadyError."""
@@ -71,10 +74,16 @@ def _absent_file(manifest: Manifest, folder: Path) -> str | None:
     command = manifest.build or manifest.run
     if command[0] == "make" and not {"-C", "-f"} & {*command}:
         return None if any((folder / name).is_file() for name in MAKEFILES) else "Makefile"
+    if manifest.build and command[0] in COPIERS:
+        command = command[:-1]
+    # A build that is given a file may make from it what is run, as `python gen.py bot.py` does.
+    has_input = any(os.path.isfile(folder / word) for word in manifest.build)  # noqa: PTH113
+    made = {posixpath.normpath(word) for word in manifest.run if has_input}
     for before, word in zip(("", *command), command, strict=False):
         is_file = suffix_of(word) in CODE_SUFFIXES or (not before and word.startswith("./"))
-        is_plain = not (word.startswith(("-", "/")) or {*word} & {*" *:="} or before == "-o")
-        if is_file and is_plain and not os.path.exists(folder / word):  # noqa: PTH110
+        is_plain = not (word.startswith(("-", "/")) or {*word} & {*" *:="})
+        is_input = before not in OUTPUT_FLAGS and posixpath.normpath(word) not in made
+        if is_file and is_plain and is_input and not os.path.exists(folder / word):  # noqa: PTH110
             return word
     return None
 

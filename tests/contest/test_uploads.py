@@ -6,11 +6,14 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from commanding import FIRST_MOVE
-from contests import at_rest, contest_file, enter, judge, rows, send, zipped
+from commanding import FIRST_MOVE, family, write
+from contests import QUICK, at_rest, contest_file, enter, judge, rows, send, zipped
 
 from arena import InputError
 from arena.api.contest import ClosedError, NotFoundError, TooLargeError, TooOftenError
+from arena.cache import cache_folder
+from arena.contest import versions
+from arena.contest.trial import Trial
 from arena.contest.unpacker import remove_unneeded, unpack_next
 from arena.intake.reader import Reader
 
@@ -25,6 +28,10 @@ def cup(here, reading_in_process):
 
 def statuses(contest, name="ann"):
     return [upload.status for upload in reversed(contest.account(name).uploads)]
+
+
+def built_by(command):
+    return zipped({"bot.toml": f'build = "{command}"\nrun = "python a.py"', "source.txt": "x"})
 
 
 def unpack_all(live):
@@ -66,6 +73,10 @@ def test_going_back_holds_against_earlier_uploads_and_not_against_later_ones(cup
         ("C:\\fakepath\\my bot.py", b"\xef\xbb\xbfdef move(turn):\r\n    return 0\r\n", ""),
         ("../../up.zip", zipped({"mine/bot.py": FIRST_MOVE, "__MACOSX/._x": "?"}), ""),
         ("\0" + "é" * 500 + ".py", FIRST_MOVE, ""),
+        ("a.zip", built_by("cp source.txt a.py"), ""),
+        ("a.zip", built_by("sh source.txt ./a.py"), ""),
+        ("a.zip", built_by("cp none.py a.py"), "needs 'none.py'"),
+        ("a.zip", built_by("python -m py_compile a.py"), "needs 'a.py'"),
         ("bot.py", "def move(:", "syntax error on line 1"),
         ("bot.zip", b"PK\x03\x04 cut short", "damaged"),
         ("bot.zip", zipped({"../out.py": FIRST_MOVE}), "leads outside"),
@@ -73,7 +84,7 @@ def test_going_back_holds_against_earlier_uploads_and_not_against_later_ones(cup
         ("bot.zip", zipped({f"{n}/x.py": "#" for n in range(300)}), "Discard an old"),
         ("essay.pdf", b"%PDF-1.4", "Hand in"),
     ],
-    ids=range(9),
+    ids=range(13),
 )
 def test_an_upload_is_unpacked_as_an_import_would(cup, filename, content, problem):
     contest, live = cup
@@ -156,3 +167,31 @@ def test_nothing_changes_after_the_deadline_but_a_verdict_on_what_was_in_time(he
         judge(live, "ann", 2)
         assert (contest.progress().phase, rows(contest)["ann"].version) == ("closed", 2)
     assert Path("cup").stat().st_mode & 0o077 == 0
+
+
+def test_the_build_of_a_version_that_is_discarded_in_its_check_is_removed(cup):
+    contest, live = cup
+    send(contest, "ann", built_by("true"), "a.zip")
+    unpack_all(live)
+    with live.database.reading() as db:
+        (checking,) = versions.waiting_versions(db)
+    contest.discard("ann", 1)
+    built = write(cache_folder("builds") / "discarded" / "a.py").parent
+    with live.changing() as db:
+        versions.store_trial(db, checking, Trial([], "", QUICK, built.name, 4096), live.rules)
+    remove_unneeded(live.folder, ())
+    assert not built.exists() and contest.account("ann").disk_bytes == 0
+
+
+@pytest.mark.slow
+def test_no_upload_is_blamed_for_a_reader_that_died_while_it_was_idle(here):
+    contest_file()
+    with at_rest() as (contest, live), closing(Reader()) as reader:
+        contest.invite(["ann"])
+        for _ in range(2):
+            send(contest, "ann")
+            unpack_next(live.folder, live.rules, reader, {})
+            assert set(statuses(contest)) == {"waiting"}
+            (process,) = family(None, "arena.intake.reader")
+            process.kill()
+            os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOWAIT)
