@@ -28,7 +28,9 @@ class Entrant(NamedTuple):
 
 def find_entrant(db: Connection, name: str) -> Entrant:
     columns = "id, name, key_hash IS NULL, disqualified, chosen"
-    if not (rows := db.rows(columns, "FROM entrants WHERE name = ?", printable(tidy(name)))):
+    # A house bot's name is as the file has it, which need not be tidy.
+    rest = "FROM entrants WHERE name IN (?1, ?2) ORDER BY name != ?1"
+    if not (rows := db.rows(columns, rest, printable(name), printable(tidy(name)))):
         raise NotFoundError(f"There is no entrant {quoted(name)}.")
     number, name, house, disqualified, chosen = rows[0]
     return Entrant(number, name, bool(house), disqualified, chosen)

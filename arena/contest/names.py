@@ -1,4 +1,4 @@
-"""Entrants' names: text that a bot's name may be, and that cannot pass for another's."""
+"""Entrants' names. Strangers choose them, so what `arena.names` would escape is refused here."""
 
 import re
 import unicodedata
@@ -6,7 +6,8 @@ from collections.abc import Iterable
 
 from arena.errors import InputError
 from arena.hosting.entries import NAME_CHARACTERS, RESERVED
-from arena.text import printable, shorten
+from arena.names import as_typed, look_of
+from arena.text import in_escapes, shorten
 
 # Cyrillic and Greek letters that are drawn like Latin ones.
 LOOKALIKES = str.maketrans(
@@ -29,14 +30,14 @@ def tidy(name: str) -> str:
 
 
 def quoted(name: str) -> str:
-    return f"'{printable(shorten(name, NAME_CHARACTERS))}'"
+    return f"'{in_escapes(shorten(name, NAME_CHARACTERS))}'"
 
 
 def checked_name(given: str) -> str:
     name = tidy(given[: 20 * NAME_CHARACTERS])
     if len(name) > NAME_CHARACTERS or len(given) > 20 * NAME_CHARACTERS:
         raise InputError(f"{quoted(given)} is over {NAME_CHARACTERS} characters. Shorten it.")
-    if not name.isprintable():
+    if as_typed(name) != name:  # or the final would know it by another
         raise InputError(f"{quoted(name)} has a character that cannot be shown. Take it out.")
     if not any(char.isalnum() for char in INVISIBLE.sub("", name)):
         raise InputError(f"{quoted(name)} is no name. It needs a letter or a digit.")
@@ -61,6 +62,7 @@ class Names:
 
 def _looks(name: str) -> tuple[str, str]:
     """Two, as a capital I is an i in another case, but is drawn like an l."""
-    letters = INVISIBLE.sub("", unicodedata.normalize("NFKD", name)).translate(LOOKALIKES)
+    letters = unicodedata.normalize("NFKD", look_of(name))
+    letters = INVISIBLE.sub("", letters).translate(LOOKALIKES)
     letters = re.sub("[-\u2010-\u2015\u2212_. ]+", " ", letters).strip()
     return letters.casefold(), letters.translate(STROKES).casefold()

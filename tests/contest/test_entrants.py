@@ -37,6 +37,7 @@ def test_a_key_is_stored_hashed_and_can_be_replaced_while_it_serves(cup):
     [
         *("alice 10", "ALICE 10", "AIice 10", "Alice lO", "\u0410lice 10", "Alice_10"),
         *("Alice 10\ufe0f", "\uff21lice 10", "Alice 10", "H0USE", "Greedy", "r\u0430ndom"),
+        "Ali\u200dce 10",
         *("", "..", "\u3164", "a\u202eb", "a\0", "\udc80x", "x" * 65, "x" + " " * 10**6 + "y"),
     ],
     ids=lambda name: ascii(name[:12]),
@@ -52,6 +53,7 @@ def test_a_name_that_misleads_is_refused_and_then_nobody_is_invited(cup, name):
 def test_names_that_differ_to_the_eye_are_kept_as_text(cup):
     contest, _ = cup
     names = ["José", "Jose", "राम", "रमा", "team 1", "team 11", "<b>'; DROP--", 'a/"b"\\', "007"]
+    names.append("\u0639\u0644\u06cc\u200c\u0631\u0636\u0627")  # Persian needs this non-joiner
     for each in contest.invite(names).entrants:
         assert contest.who(each.key).name == contest.profile(each.name).name == each.name
     assert contest.profile("Jose\u0301").name == "José"
@@ -88,3 +90,9 @@ def test_a_disqualified_entrant_neither_plays_nor_uploads_until_reinstated(cup):
         send(contest, "ann")
     contest.reinstate("ann")
     assert list(rows(contest)) == ["ann", "bo"] and len(contest.overview().queue) == 2
+
+
+def test_a_house_bot_is_found_by_the_name_that_the_file_gives_it(here):
+    contest_file(bots=["old  hand=random"])
+    with at_rest() as (contest, _):
+        assert contest.profile("old  hand").house
