@@ -1,6 +1,7 @@
 """A contest's file: what the server is to do, and what of that anyone may know."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from contextvars import Context
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from arena.games.base import Game
 from arena.hosting.entries import Entry
 from arena.options import Given
 from arena.progress import Reporter
+from arena.runs.enrolment import check_field
 from arena.runs.opponents import find_field
 from arena.settings.limits import Confinement
 from arena.settings.request import Request, request_from_file
@@ -73,4 +75,23 @@ def read_contest_file(path: Path, flags: Request, reporter: Reporter) -> Contest
         )
     request.top.setdefault("sandbox", Given("require", str(path)))
     house = find_field(request, reporter.warn)
-    return ContestFile(rules, trust.named_settings(request, None), house)
+    settings = trust.named_settings(request, None)
+    # Now, and not weeks later at the deadline.
+    opponents = len(settings.plan.opponents)
+    if problem := why_no_final(settings, len(settings.game.sides) + opponents, "Raise `advance`."):
+        raise InputError(f"{path}: the final could never be played. {problem}")
+    most = rules.max_entrants + (len(house) if rules.house_in_final else opponents)
+    if problem := why_no_final(settings, max(most, len(settings.game.sides) + opponents), ""):
+        reporter.warn(
+            f"the final cannot begin if all {rules.max_entrants:,} places are taken. {problem} "
+            "Or lower max_entrants."
+        )
+    return ContestFile(rules, settings, house)
+
+
+def why_no_final(settings: Settings, bots: int | Collection[str], cure: str) -> str | None:
+    try:
+        Context().run(check_field, settings, bots, cure)  # so that it names keys, and no flags
+    except InputError as error:
+        return str(error)
+    return None

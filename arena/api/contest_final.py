@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import replace
 
 from arena.api import trust
+from arena.api.contest_file import why_no_final
 from arena.api.failures import explained_failures
-from arena.api.publishing import publish
 from arena.contest.live import Live
 from arena.contest.roster import Player
 from arena.contest.views import Final
@@ -15,7 +15,12 @@ from arena.execution.hosts import Host
 from arena.hosting.entries import Entry
 from arena.hosting.snapshot import snapshot_of
 from arena.progress import Notice, Progress, Reporter
-from arena.runs.enrolment import check_field, enrolled
+from arena.referee.record import Record
+from arena.reports.redaction import seen_by
+from arena.reports.web.site.contents import Site, SiteOptions
+from arena.reports.web.site.folder import write_site
+from arena.reports.web.site.naming import Naming
+from arena.runs.enrolment import enrolled
 from arena.runs.field import Changes
 from arena.runs.folder import reading, state_at, writing
 from arena.runs.playing import play_remaining
@@ -26,10 +31,19 @@ from tournaments.schedule import Schedule
 
 WATCH_SECONDS = 1.0
 REPLAYS_A_BOT = 4
+MORE_BOTS = "Add house bots, or set a later deadline."
+RESTART = "Do that in the contest's file, and start the server again."
 
 
 class _StoppingError(Exception):
     pass
+
+
+class _Discreet(Naming):
+    """As on the ladder, why a bot faulted is for its author alone: a reason can quote its code."""
+
+    def record(self, record: Record, reader: str | None = None) -> Record:
+        return seen_by(record, reader)
 
 
 class FinalRun:
@@ -75,7 +89,8 @@ class FinalRun:
             with live.changing() as db:  # so that nobody is disqualified in between
                 entries = self._entries()
                 settings = replace(live.settings, seed=db.state().seed)
-                check_field(settings, [entry.name for entry in entries])
+                if problem := why_no_final(settings, [each.name for each in entries], MORE_BOTS):
+                    raise InputError(f"The final cannot begin. {problem} {RESTART}")
                 db.set_state(final_begun=True)
                 db.log("The final began.")
         with (
@@ -134,19 +149,11 @@ class FinalRun:
             if not is_shown or not self._planned:
                 self._done = stored.store.count_matches()
                 self._planned = self._done if digest else Schedule(stored.store).planned_matches()
-        if digest is None or is_shown:
-            return
-        publish(
-            folder.final,
-            folder.site,
-            Reporter(),
-            title=live.rules.title,
-            replays=REPLAYS_A_BOT,
-            logs=False,
-            anonymous=False,
-            key=None,
-            trust_game=True,
-        )
+            if digest is None or is_shown:
+                return
+            options = SiteOptions(live.rules.title, _Discreet(), logs=False, replays=REPLAYS_A_BOT)
+            site = Site(stored, trust.stored_settings(stored, True).game, options)
+            write_site(folder.site, site.files(live.report_failure))
         with live.database.writing() as db:
             db.set_state(published=digest, published_seed=revealed)
             db.log(f"The final was published, with the digest {digest}.")

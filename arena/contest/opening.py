@@ -93,13 +93,16 @@ def _require_same_final(
         raise InputError(
             f"The final in {folder.path} has begun, so the deadline cannot be put off. Undo that."
         )
-    stages = (Plan.from_stored(state.terms).stages, settings.plan.stages)
+    plans = (Plan.from_stored(state.terms), settings.plan)
     # A newer arena may have a newer revision of a pairing. The run keeps its own.
-    before, now = ([replace(stage, pairing_revision=0) for stage in each] for each in stages)
-    if before != now or state.terms["cards"] != settings.plan.cards:
+    before, now = (
+        (plan.cards, plan.measure.by, [replace(stage, pairing_revision=0) for stage in plan.stages])
+        for plan in plans
+    )
+    if before != now:
         raise InputError(
-            "The final has begun, so the file no longer sets its stages. Undo the change, and "
-            f"make it in the run: arena run --out {folder.final}"
+            "The final has begun, so the file no longer sets its stages, cards or `by`. Undo the "
+            f"change. More sets or rounds can be asked of the run: arena run --out {folder.final}"
         )
 
 
