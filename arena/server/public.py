@@ -102,6 +102,9 @@ def site(path: str = "index.html") -> Response:
         abort(404, "The final's results are not published yet.")
     if any(part.startswith(".") for part in path.split("/")):
         abort(404)
+    if path == "index.html":  # the site stands alone on disk, and so knows no way back
+        text = (contest.site / path).read_text("utf-8")
+        return Response(text.replace("<body>", f"<body>{fragment('way_back')}", 1))
     return send_from_directory(contest.site.absolute(), path)
 
 

@@ -54,8 +54,11 @@ def page(template: str, **values: Any) -> str:
 
 def compile_templates() -> None:
     """Or the first readers would each wait for it, all at once."""
-    for path in (HERE / "templates" / "contest").glob("*.html"):
-        _templates().get_template(f"contest/{path.name}")
+    for name in _templates().list_templates(filter_func=lambda name: name.startswith("contest/")):
+        _templates().get_template(name)
+    _templates().get_template("parts.html")
+    for name in ("base.html", "replay.html"):
+        environment().get_template(name)
 
 
 @cache

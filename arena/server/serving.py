@@ -20,6 +20,8 @@ from arena.server.rendering import compile_templates
 from arena.spelling import argument, call
 
 WATCH_SECONDS = 0.5
+SWITCH_SECONDS = 0.001
+"""While the ladder computes, a page waits this long for Python's lock after each of its queries."""
 
 
 def serve(
@@ -42,13 +44,14 @@ def serve(
         local = local_address(listener)
         url = (contest.about.rules.url or local).rstrip("/")
         contest.set_url(url)
+        compile_templates()
+        sys.setswitchinterval(SWITCH_SECONDS)
         server = web_server(create_app(contest), listener, url, proxy)
         if not (ipaddress.ip_address(listener.getsockname()[0]).is_loopback or "https:" in url):
             reporter.warn("keys and code will cross the network unencrypted. Put HTTPS in front.")
         show(f"The contest:   {url}/" + f" (listening at {local})" * (url != local))
         show(f"The organiser: {_organisers_way_in(contest, url, out)}")
         reporter.say("Ctrl-C stops it, and the same command goes on.")
-        threading.Thread(target=compile_templates, daemon=True).start()
         stopped = threading.Event()
         threading.Thread(target=_watch, args=(contest, stopped), daemon=True).start()
         try:

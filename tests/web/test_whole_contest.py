@@ -164,6 +164,9 @@ def test_a_contest_from_invitation_to_published_final(visitors, here):
         expect(spectator.locator("#ranking tbody th")).to_have_count(2)
         assert sorted(spectator.locator("#ranking tbody th").all_inner_texts()) == [NAME, "grace"]
         assert seed_hash in spectator.content()
+        press(spectator, "Back to the contest", "link")
+        expect(spectator.locator("h1")).to_have_text("The ladder")
+        spectator.go_back()
         press(spectator, "grace", "link")
         press(spectator, "Watch the replay", "link")
         expect(spectator.locator("#viewer")).to_have_attribute("aria-busy", "false", **PATIENCE)
