@@ -120,7 +120,7 @@ def test_a_rivals_link_does_not_take_over_a_browser_unasked(server, key):
 def test_only_the_disqualified_see_why_and_they_cannot_upload(server):
     key = server.invite("cheat")["cheat"]
     server.enter(key, FIRST_MOVE)
-    assert "cheat" in server.get("/").text
+    wait_for(lambda: "cheat" in server.get("/").text)  # the table is cached for a moment
     server.organise("disqualify", name="cheat", reason="<b>copied</b>")
     wait_for(lambda: "cheat" not in server.get("/").text)
     assert "&lt;b&gt;copied" in server.get("/me", key).text
