@@ -1,6 +1,7 @@
 """The pages that anyone may read."""
 
 import mimetypes
+from collections.abc import Hashable
 
 from flask import Blueprint, Response, abort, redirect, request, send_from_directory, url_for
 from flask.typing import ResponseReturnValue
@@ -33,7 +34,7 @@ def standings() -> str:
         "standings",
         ladder=ladder,
         table=Markup(shared.tables.get("ladder", table)),
-        chart=_chart(*leaders),
+        chart=_chart(len(ladder.standings), *leaders),  # not by name: leaders keep changing
     )
 
 
@@ -48,7 +49,7 @@ def bot() -> str:
     name = request.args.get("name", "")
 
     def body() -> str:
-        profile, chart = contest.profile(name), _chart(name)
+        profile, chart = contest.profile(name), _chart(name, name)
         return fragment("profile", profile=profile, chart=chart, sets=contest.sets(name, most=10))
 
     return page("bot", name=name, body=Markup(shared.tables.get(("bot", name), body)))
@@ -118,11 +119,11 @@ def asset(name: str) -> ResponseReturnValue:
     return response.make_conditional(request)
 
 
-def _chart(*names: str) -> Markup:
+def _chart(key: Hashable, *names: str) -> Markup:
     def drawn() -> str:
         return fragment("chart", chart=rating_chart({n: contest.history(n) for n in names}))
 
-    return Markup(shared.charts.get(frozenset(names), drawn))
+    return Markup(shared.charts.get(key, drawn))
 
 
 def _viewer(found: views.Replay, first: str, own: tuple[str, ...]) -> str:
