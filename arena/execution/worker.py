@@ -30,13 +30,13 @@ def main() -> None:
     connection = Connection(descriptor)
     gc.freeze()  # what has been imported need never be searched for garbage
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
-    try:
-        with pinned(core), keeping_launchers():
-            threading.Thread(target=_watch_parent, daemon=True).start()
+    with contextlib.suppress(SystemExit), pinned(core), keeping_launchers():
+        threading.Thread(target=_watch_parent, daemon=True).start()
+        with contextlib.suppress(EOFError, ConnectionError):
             while True:
                 _serve(connection)
-    except (EOFError, ConnectionError, SystemExit):
-        os._exit(0)  # the bots are gone by now, and nothing else needs tidying
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)  # it would cut short the wait for a launcher
+    os._exit(0)  # the bots are gone by now, and nothing else needs tidying
 
 
 def _serve(connection: Connection) -> None:
