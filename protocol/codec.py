@@ -3,6 +3,8 @@
 import json
 import reprlib
 from collections.abc import Callable
+from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 import msgpack
@@ -13,6 +15,8 @@ Message = dict[str, Any]
 
 # Below this size, not even a message of nothing but array headers can reserve much memory.
 SMALL_BYTES = 256
+KNOWN_ANSWERS = 4096  # a game has few moves, and a match few turns
+TURN_ID = msgpack.packb("turn_id")
 TOO_DEEP = f"sent a message that is nested more than {MESSAGE_DEPTH} levels deep"
 EXTENSION = (
     "sent a msgpack ext value (often an undefined value or a date); "
@@ -51,8 +55,36 @@ encode: Callable[[Message], bytes] = msgpack.Packer(strict_types=True, default=_
 
 
 def decode(data: bytes) -> Message:
+    """The message or its move may be shared, so it must not be changed."""
     if len(data) > MESSAGE_BYTES:
         raise ProtocolError(f"sent {len(data):,} bytes; a message is at most {MESSAGE_BYTES:,}")
+    if len(data) > SMALL_BYTES:
+        return _decode(data)
+    # An answer comes again and again, but for the number at its end. So each part is remembered.
+    head, found, tail = data.rpartition(TURN_ID)
+    if found and (move := _move_before_id(head)) and (number := _whole_number(tail)):
+        return {"type": "move", "move": move, "turn_id": number}
+    return _decode_remembered(data)
+
+
+@lru_cache(KNOWN_ANSWERS)
+def _move_before_id(head: bytes) -> Any:
+    """None unless these are the very bytes with which a plain move begins."""
+    with suppress(ProtocolError):
+        move = _decode(first := head + TURN_ID + b"\1").get("move")
+        if msgpack.packb({"type": "move", "move": move, "turn_id": 1}) == first:
+            return move
+    return None
+
+
+@lru_cache(KNOWN_ANSWERS)
+def _whole_number(data: bytes) -> int | None:
+    with suppress(ValueError, TypeError, msgpack.UnpackException):
+        return number if type(number := msgpack.unpackb(data)) is int else None
+    return None
+
+
+def _decode(data: bytes) -> Message:
     try:
         if len(data) > SMALL_BYTES:
             _check_complete(data)
@@ -62,6 +94,9 @@ def decode(data: bytes) -> Message:
     if type(value) is dict and is_plain_move(value):
         return value  # nearly every message; `moves.resolve` tidies the move if it has to
     return _as_message(value)
+
+
+_decode_remembered = lru_cache(KNOWN_ANSWERS)(_decode)
 
 
 def is_plain_move(message: Message) -> bool:

@@ -21,8 +21,8 @@ MOST_FRAMES = 8
 MOST_BUFFERED_BYTES = 32 * 2**20
 MOST_PUBLIC_CONNECTIONS = 16
 # Plain integers and the compiled methods: the enums and wrappers cost a tenth of a round trip.
-MORE, HAS_MORE, NO_WAIT = int(zmq.SNDMORE), int(zmq.RCVMORE), int(zmq.NOBLOCK)
-_send, _get = zmq.backend.Socket.send, zmq.backend.Socket.get
+MORE, NO_WAIT = int(zmq.SNDMORE), int(zmq.NOBLOCK)
+_send = zmq.backend.Socket.send
 SECOND_CONNECTION = "opened a second connection; keep to one socket"
 
 
@@ -85,10 +85,10 @@ class ZmqChannel(Channel):
             return None
         if not self._envelope:
             return self._receive_hello(frames[0])
-        data = recv()  # a ROUTER gives the sender and at least one frame
-        while _get(self._socket, HAS_MORE) and len(frames) < MOST_FRAMES:
-            frames.append(data)
-            data = recv()
+        # A ROUTER gives the sender and at least one frame. Uncopied, each says if more follow.
+        while (frame := recv(0, False)).more and len(frames) < MOST_FRAMES:
+            frames.append(frame.bytes)
+        data = frame.bytes
         if frames == self._envelope:
             return codec.decode(data)
         if frames[0] == self._envelope[0]:  # some libraries number their requests

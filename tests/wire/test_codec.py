@@ -108,3 +108,25 @@ def test_a_note_is_cut():
 def test_any_bytes_give_a_map_or_a_protocol_error(data):
     with contextlib.suppress(ProtocolError):
         assert isinstance(codec.decode(b"\x81\xa1a" + data), dict)
+
+
+_PIECES = [codec.TURN_ID, b"\x01", b"\xcd\x01\x00", b"\xc3", b"\x91", b"\xa9", b"\xcf", b"\xca"]
+
+
+@given(
+    st.sampled_from([0, 3, {"do": "throw", "turn_id": 1}, "turn_id", [b"\xa7turn_id\x01"], 1.0]),
+    st.permutations(["type", "move", "turn_id"]),
+    st.sampled_from([0, 1, 300, -1, True, 2.0, "2", None]),
+    st.lists(st.sampled_from(_PIECES), max_size=2),
+)
+def test_a_remembered_answer_is_read_as_a_new_one_would_be(move, keys, number, more):
+    def reading(decode, data):
+        try:
+            return repr(decode(data))
+        except ProtocolError as error:
+            return str(error)
+
+    fields = {"type": "move", "move": move, "turn_id": number}
+    for order in (keys, fields):
+        data = msgpack.packb({key: fields[key] for key in order}) + b"".join(more)
+        assert reading(codec.decode, data) == reading(codec._decode, data)
