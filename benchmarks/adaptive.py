@@ -23,6 +23,7 @@ import real_games
 from tournaments.adaptive import AdaptiveRounds
 from tournaments.bradley_terry import fit, win_chance
 from tournaments.chosen_ranking import ChosenRanking
+from tournaments.circles import defies_ratings
 from tournaments.pairings import Adaptive
 from tournaments.ratings import ELO, PRIOR
 from tournaments.results import Results
@@ -135,7 +136,7 @@ def settled(contests):
         for number in range(contests):
             field = Field(number, spread, circle, bots)
             results, stopped = field.adaptive(matches, top)
-            warned += (found := findings(results)).defies_ratings()
+            warned += defies_ratings(found := findings(results))
             if stopped:
                 best = np.argsort(-found.fitted.strength)[:top]
                 lead = (field.truth[:, None] - field.truth).round(6)

@@ -232,6 +232,7 @@ class Adaptive(Pairing):
         return self.draw(state, len(state.rounds))[len(state.rounds[-1]) :]
 
     def budget(self, entries: int, begun: Callable[[], "StageState | None"]) -> Budget:
+        from tournaments.circles import defies_ratings
         from tournaments.settling import findings
 
         least = OPENING_ROUNDS * self.stage.sets * self.size
@@ -241,7 +242,7 @@ class Adaptive(Pairing):
         if not state.is_complete(state.rounds[-1]) or self.rest_of_round(state):
             return budget
         found = findings(results := self._results(state, len(state.rounds) + 1))
-        budget = replace(budget, defies_ratings=found.defies_ratings())
+        budget = replace(budget, defies_ratings=defies_ratings(found))
         spent = sum(map(len, state.rounds)) >= self._most_tables
         # A round that the budget cut short is no look: a larger budget would play it out.
         if found.settles(budget.top) and not (spent and self._last_round_is_short(state)):

@@ -14,7 +14,6 @@ LEAST_SETS = 10
 LEVEL_ELO = 10
 ELO = 173.7178
 TWIN_SETS = 50
-FALSE_ALARMS = 0.005
 FLOOR = 0.5  # as in the table's intervals
 
 
@@ -30,29 +29,6 @@ class Findings:
 
     def settles(self, top: int | None) -> bool:
         return bool((self.clear | self.level)[at_stake(self.fitted.strength, top)].all())
-
-    def defies_ratings(self) -> bool:
-        """Whether head-to-head results stray from what the ratings predict. No draw uses it."""
-        return self._has_an_impossible_result() or self._fails_pearsons_test()
-
-    def _has_an_impossible_result(self) -> bool:
-        """By each pair's likelihood ratio, which holds for long odds too, as Pearson's does not."""
-        games = self.points + self.points.T
-        scored, ratios = self.points > 0, np.zeros(games.shape)
-        points, expected = self.points[scored], (games * self.fitted.chance)[scored]
-        ratios[scored] = points * np.log(points / expected)
-        return bool((ratios + ratios.T).max() > np.log(1 + np.count_nonzero(games) / FALSE_ALARMS))
-
-    def _fails_pearsons_test(self) -> bool:
-        games, chance = self.points + self.points.T, self.fitted.chance
-        variance, surprise = games * chance * chance.T, self.points - games * chance
-        counted = np.triu(variance >= 1)
-        bots = int(np.count_nonzero(variance.max(axis=1) >= 1))
-        freedom = int(np.count_nonzero(counted)) - max(bots - 1, 0)
-        if freedom < 1:
-            return False
-        misfit = exact.total((surprise * surprise)[counted] / variance[counted])
-        return bool(misfit > freedom + ERRORS * np.sqrt(2 * freedom) + 6)  # the 6 is for few pairs
 
     def level_pairs(self, top: int | None) -> list[tuple[int, int]]:
         """Those that bear on these places, best first."""

@@ -22,6 +22,7 @@ from tournaments import bradley_terry, exact
 from tournaments.adaptive import AdaptiveRounds
 from tournaments.chooser import Needs, choose_tables
 from tournaments.chosen_ranking import ChosenRanking
+from tournaments.circles import defies_ratings
 from tournaments.estimate import estimate
 from tournaments.outcomes import Outcome, SideOutcome
 from tournaments.plan import Plan, Stage
@@ -170,17 +171,17 @@ def test_a_set_is_one_observation():
 
 def test_a_circle_is_noticed_and_a_ladder_is_not():
     ahead = [(1, 1)] * 20 + [(1, 0)] * 20
-    assert findings(duels((0, 1, ahead), (1, 2, ahead), (2, 0, ahead))).defies_ratings()
-    assert not findings(duels((0, 1, ahead), (1, 2, ahead), (0, 2, ahead))).defies_ratings()
-    assert not findings(duels((0, 1, ahead))).defies_ratings()
+    assert defies_ratings(findings(duels((0, 1, ahead), (1, 2, ahead), (2, 0, ahead))))
+    assert not defies_ratings(findings(duels((0, 1, ahead), (1, 2, ahead), (0, 2, ahead))))
+    assert not defies_ratings(findings(duels((0, 1, ahead))))
 
 
 def test_a_circle_of_certain_wins_is_noticed():
     """Rock, scissors, paper, rock again: a ladder, but for the two rocks' draws."""
     always, level = [(1, 1)] * 20, [(1, 0)] * 2
     chain = [(0, 1, always), (1, 2, always), (2, 3, always)]
-    assert findings(duels(*chain, (0, 3, level))).defies_ratings()
-    assert not findings(duels(*chain, (0, 3, always))).defies_ratings()
+    assert defies_ratings(findings(duels(*chain, (0, 3, level))))
+    assert not defies_ratings(findings(duels(*chain, (0, 3, always))))
 
 
 def test_bots_that_draw_every_set_are_level_and_get_no_more_tables():
