@@ -77,7 +77,7 @@ def test_a_submission_that_is_slow_to_read_stops_no_other(here, monkeypatch):
     monkeypatch.setattr(reader, "READING_SECONDS", 1)
     # The compiler compares each keyword with every other.
     call = "f(" + "".join(f"{chr(0x4E00 + n % 999)}{n // 999}=0," for n in range(30_000)) + ")\n"
-    modules = {f"m{n}.py": call for n in range(30)}
+    modules = {f"m{n}.py": f"{call}# {n}" for n in range(8)}  # equal ones are compiled once
     slow = zipped(
         {"bot.py": "".join(f"import {m[:-3]}\n" for m in modules) + FIRST_MOVE, **modules}
     )
