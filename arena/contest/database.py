@@ -149,7 +149,7 @@ class Database:
     def _connect(self) -> Connection:
         db = sqlite3.connect(
             f"{self._path.absolute().as_uri()}?mode=rw",
-            BUSY_SECONDS,
+            timeout=BUSY_SECONDS,
             isolation_level=None,
             check_same_thread=False,
             factory=Connection,

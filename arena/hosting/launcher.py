@@ -22,7 +22,7 @@ def serve(control: int, clients_modules: set[str]) -> None:
     """Returns only in a bot's process, which is then confined and has its own arguments."""
     sys.path_importer_cache.clear()  # it lists folders that a bot may not see
     look_up("prctl", "setns", "syscall", "capset")
-    variables, own_modules = dict(os.environ), sys.modules.keys() - clients_modules
+    variables = dict(os.environ)
     line, gate, output = _fork_for_each_request(control)
     os.setsid()
     for stream in (1, 2):
@@ -30,7 +30,7 @@ def serve(control: int, clients_modules: set[str]) -> None:
     os.close(output)
     os.set_inheritable(gate, False)
     keep(line, gate, joining.fork_into)
-    _become_bot(gate, variables, own_modules)
+    _become_bot(gate, variables, clients_modules)
 
 
 def _fork_for_each_request(control: int) -> list[int]:
@@ -52,11 +52,8 @@ def _reap(how: int) -> None:
             pass
 
 
-def _become_bot(gate: int, variables: dict[str, str], modules: set[str]) -> None:
-    """Does by hand what running the bot's command would have done.
-
-    Every page that it touches is copied, so what can be worked out before the fork is given.
-    """
+def _become_bot(gate: int, variables: dict[str, str], clients_modules: set[str]) -> None:
+    """Does by hand what running the bot's command would have done."""
     restore_signals()
     plan = lower_rights(gate)
     os.closerange(3, os.sysconf("SC_OPEN_MAX"))
@@ -68,5 +65,5 @@ def _become_bot(gate: int, variables: dict[str, str], modules: set[str]) -> None
     sys.orig_argv[:], sys.argv[1:] = plan["command"], plan["command"][3:]
     call("prctl", PR_SET_DUMPABLE, 1, 0, 0, 0)  # a change of user has hidden its /proc from it
     call("prctl", PR_SET_NAME, os.fsencode(os.path.basename(sys.argv[1])), 0, 0, 0)
-    for name in modules:
+    for name in sys.modules.keys() - clients_modules:
         del sys.modules[name]  # its own files may have these names
